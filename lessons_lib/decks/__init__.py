@@ -1,0 +1,1 @@
+"""For instructors: notebooks as slide decks."""

@@ -1,0 +1,1 @@
+"""Self-checking practice: one mechanism, and a module for each notebook."""

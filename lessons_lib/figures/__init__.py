@@ -1,0 +1,1 @@
+"""The house style, and the fingerprints that let tests see a figure."""
