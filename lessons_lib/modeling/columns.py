@@ -1,0 +1,115 @@
+"""Read a user's columns, and say where one cannot be used."""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from lessons_lib.errors import LessonsError
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+# A number as people type it, with either decimal mark.
+_TYPED_NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
+
+
+def which_rows(index: pd.Index, chosen: Mask) -> str:
+    """Return a phrase such as "3 rows, first in row 7"."""
+    count, first = chosen.sum(), index[int(chosen.argmax())]
+    return f"1 row (row {first})" if count == 1 else f"{count} rows, first in row {first}"
+
+
+def column(data: pd.DataFrame, name: Hashable) -> pd.Series:
+    """Return the one column that has this name."""
+    if name not in data.columns:
+        raise LessonsError(f"The data has no column {name!r}. Check the name against data.columns.")
+    found = data[name]
+    if found.ndim > 1:
+        raise LessonsError(f"The data has several columns named {name!r}. Rename all but one.")
+    return found
+
+
+def cleaned(values: pd.Series) -> pd.Series:
+    """Return the column with no gaps, and with any numbers as floats, which do not wrap round."""
+    if values.hasnans:
+        raise LessonsError(
+            f"{values.name!r} is missing in {which_rows(values.index, values.isna().to_numpy())}. "
+            "Drop those rows or fill them in."
+        )
+    kind = pd.api.types.infer_dtype(values)
+    if kind == "boolean":
+        return values.astype(bool)
+    if kind in ("floating", "integer", "mixed-integer-float", "decimal"):
+        return values.astype(float)
+    return values
+
+
+def reject_stray_words(values: pd.Series) -> None:
+    """Raise an error if a text column holds mostly numbers, and something else besides."""
+    if values.dtype.kind != "O" or isinstance(values.dtype, pd.CategoricalDtype):
+        return
+    codes, distinct = values.factorize()
+    is_word = np.array([not _TYPED_NUMBER.fullmatch(str(text)) for text in distinct], bool)[codes]
+    if 0 < is_word.mean() <= 0.5:
+        first = int(is_word.argmax())
+        raise LessonsError(
+            f"{values.name!r} holds numbers, but row {values.index[first]} has "
+            f"{values.iloc[first]!r}. Mend that value, or use .astype('category') for labels."
+        )
+
+
+def numbers(values: pd.Series) -> Floats:
+    """Return a column as finite floats. True and False count as 1 and 0."""
+    if values.dtype.kind in "biuf":
+        floats = values.to_numpy(float, na_value=np.nan)
+        if np.isfinite(floats).all():
+            return floats
+    values = cleaned(values)
+    reject_stray_words(values)
+    if values.dtype.kind not in "bf":
+        raise LessonsError(
+            f"{values.name!r} must be numeric, but has the type {values.dtype}: row "
+            f"{values.index[0]} has {values.iloc[0]!r}. Convert it or leave it out."
+        )
+    floats = values.to_numpy(float)
+    if np.isinf(floats).any():
+        raise LessonsError(
+            f"{values.name!r} is infinite in {which_rows(values.index, np.isinf(floats))}. "
+            "Drop those rows or mend them."
+        )
+    return floats
+
+
+def vector(values: ArrayLike, name: str) -> Floats:
+    """Return a number, list, array or Series as a flat array of finite floats."""
+    array = np.atleast_1d(values)
+    if array.ndim != 1:
+        raise LessonsError(f"{name!r} has the shape {array.shape}. Pass one flat column of values.")
+    if array.dtype.kind in "biuf" and np.isfinite(array).all() and not np.ma.is_masked(array):
+        return np.asarray(array, float)
+    if isinstance(values, pd.Series):
+        return numbers(values.rename(name) if values.name is None else values)
+    return numbers(pd.Series(array, name=name))
+
+
+def paired(**two: ArrayLike) -> tuple[Floats, Floats]:
+    """Return two named arguments as flat arrays of finite floats that match row for row."""
+    names = " and ".join(map(repr, two))
+    first, second = (vector(values, name) for name, values in two.items())
+    if len(first) != len(second):
+        raise LessonsError(
+            f"{names} have different lengths, {len(first)} and {len(second)}. "
+            "Pass one value of each for every row."
+        )
+    if not len(first):
+        raise LessonsError(f"{names} are empty. Pass at least one row.")
+    indexes = [values.index for values in two.values() if isinstance(values, pd.Series)]
+    if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
+        raise LessonsError(
+            f"{names} have different indexes, so their rows may not match. "
+            "Select the same rows in the same order, or pair them by position with .to_numpy()."
+        )
+    return first, second

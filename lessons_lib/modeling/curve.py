@@ -1,0 +1,42 @@
+"""Training and test error as predictors join a model one at a time."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lessons_lib.errors import LessonsError
+from lessons_lib.modeling.columns import Floats, column, numbers
+from lessons_lib.modeling.folds import read_folds
+from lessons_lib.modeling.least_squares import nested_errors
+
+
+def error_curve(
+    data: pd.DataFrame, response: Hashable, folds: ArrayLike | None = None
+) -> pd.DataFrame:
+    """Return the RMSE of each model with an intercept and the first m other columns, from m = 0.
+
+    Without folds, train_error comes from a fit to every row. With a fold label for each row,
+    train_error and test_error are each the mean of the folds' RMSEs.
+    """
+    table = _response_last(data, response)
+    if folds is None:
+        errors = {"train_error": nested_errors(table, [np.zeros(len(data), bool)])[0, :, 0]}
+    else:
+        labels, fold = read_folds(folds, len(data))
+        train, test = nested_errors(table, (fold == k for k in range(len(labels)))).mean(axis=0).T
+        errors = {"train_error": train, "test_error": test}
+    return pd.DataFrame(errors, index=pd.RangeIndex(table.shape[1], name="m"))
+
+
+def _response_last(data: pd.DataFrame, response: Hashable) -> Floats:
+    column(data, response)
+    if not len(data):
+        raise LessonsError("The data has no rows. Check how it was filtered.")
+    all_numeric = all(dtype.kind in "biuf" for dtype in set(data.dtypes))
+    if not (all_numeric and np.isfinite(table := data.to_numpy(float, na_value=np.nan)).all()):
+        # Column by column is slower, but can say what is wrong.
+        table = np.column_stack([numbers(values) for _, values in data.items()])
+    is_response = np.arange(data.shape[1]) == data.columns.get_loc(response)
+    return table[:, np.argsort(is_response, kind="stable")]
