@@ -1,0 +1,114 @@
+"""Lecture 2's table of new COVID-19 cases: a row for each day, a column for each region."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib.data.dates import parse_dates, readings
+from lessons_lib.data.loading import label, read_columns
+from lessons_lib.data.sources import COVID, locate, stand_in_notice
+from lessons_lib.errors import LessonsError
+
+REGIONS = (
+    "AK", "AL", "AR", "AZ", "CA", "CO", "CT", "DC", "DE", "FL", "GA", "HI", "IA",
+    "ID", "IL", "IN", "KS", "KY", "LA", "MA", "MD", "ME", "MI", "MN", "MO", "MS",
+    "MT", "NC", "ND", "NE", "NH", "NJ", "NM", "NV", "NY", "OH", "OK", "OR", "PA",
+    "PR", "RI", "SC", "SD", "TN", "TX", "UT", "VA", "VT", "WA", "WI", "WV", "WY",
+)  # fmt: skip
+# The CDC also reports New York City and seven island areas, which the lecture leaves out.
+LEFT_OUT = ("AS", "FSM", "GU", "MP", "NYC", "PW", "RMI", "VI")
+
+Days = int | Iterable[int] | None
+Until = str | date | None
+
+
+def load_covid(
+    path: str | Path | None = None, *, days: Days = (1, 15), until: Until = "2022-01-15"
+) -> pd.DataFrame:
+    """`date` and each region's new cases, on these days of the month, up to and including `until`.
+
+    None lifts either filter. With no path this is the course's copy of the CDC's counts, or a
+    simulated stand-in that announces itself.
+    """
+    if path is not None:
+        return label(_select(_read_own(Path(path)), days, until), Path(path).name)
+    cases = covid_table(days=days, until=until)
+    if cases.attrs["stand_in"]:
+        print(stand_in_notice(COVID))
+    return cases
+
+
+def covid_table(*, days: Days = (1, 15), until: Until = "2022-01-15") -> pd.DataFrame:
+    """A fresh copy of what `load_covid()` gives, with nothing printed."""
+    path = locate(COVID)
+    return label(_select(_course_counts(path), days, until), COVID.name, stand_in=path is None)
+
+
+@cache
+def _course_counts(path: Path | None) -> pd.DataFrame:
+    if path is None:
+        from lessons_lib.data.stand_ins import simulated_cases
+
+        return simulated_cases(REGIONS)
+    rows = pd.read_csv(path, usecols=["submission_date", "state", "new_case"], encoding="utf-8")
+    rows["date"] = parse_dates(rows["submission_date"])
+    return rows.pivot(index="date", columns="state", values="new_case")[list(REGIONS)]
+
+
+def _read_own(path: Path) -> pd.DataFrame:
+    """A CDC file's counts by date and region, missing wherever the file gives none."""
+    from lessons_lib.data.tables import numbers
+
+    table = read_columns(path, required=["submission_date", "state", "new_case"])
+    if table.empty:
+        raise LessonsError(f"{path.name} has a header but no rows. Export it again.")
+    codes, spellings = pd.factorize(table["state"], use_na_sentinel=False)
+    states = np.array([str(spelling).strip().upper() for spelling in spellings])
+    for row in np.flatnonzero(~np.isin(states, REGIONS + LEFT_OUT)[codes])[:1]:
+        raise LessonsError(
+            f"state has {table['state'].iloc[row]!r} in row {row + 1} of {path.name}. "
+            "Use the CDC's codes, such as OR for Oregon."
+        )
+    pairs = pd.MultiIndex.from_arrays(
+        [parse_dates(table["submission_date"]), pd.Index(states).take(codes)]
+    )
+    if pairs.has_duplicates:
+        day, state = pairs[int(pairs.duplicated().argmax())]
+        raise LessonsError(
+            f"{path.name} has more than one row for {state} on {day:%Y-%m-%d}. Keep one of them."
+        )
+    if not set(states) & set(REGIONS):
+        raise LessonsError(f"{path.name} has none of the 50 states, DC or PR. Export it again.")
+    counts = pd.Series(numbers(table, "new_case").to_numpy(), index=pairs).unstack()
+    return counts[[region for region in REGIONS if region in counts]]
+
+
+def _select(counts: pd.DataFrame, days: Days, until: Until) -> pd.DataFrame:
+    """The chosen rows as a new table, with the dates as its first column."""
+    dates = pd.DatetimeIndex(counts.index)
+    keep = np.ones(len(dates), dtype=bool)
+    if days is not None:
+        wanted = list(days) if isinstance(days, Iterable) else [days]
+        if not all(day in range(1, 32) for day in wanted):
+            raise LessonsError(f"days must be days of the month, such as (1, 15), not {days!r}.")
+        keep &= np.isin(dates.day, wanted)
+    if until is not None:
+        last = set(readings(str(until))) - {None}
+        if len(last) != 1:
+            raise LessonsError(f'until must be a date such as "2022-01-15", not {until!r}.')
+        keep &= dates.to_numpy() <= np.datetime64(last.pop())
+    if not keep.any():
+        raise LessonsError(
+            f"No date from {dates[0]:%Y-%m-%d} to {dates[-1]:%Y-%m-%d} fits days={days!r} and "
+            f"until={until!r}. Pass days=None, until=None to keep them all."
+        )
+    values = counts.to_numpy()[keep]
+    if values.dtype.kind == "f" and np.isfinite(values).all() and (values == values.round()).all():
+        values = values.astype(np.int64)  # The file's gaps all lie in rows that were left out.
+    table = pd.DataFrame(values, columns=counts.columns.rename(None), copy=False)
+    table.insert(0, "date", dates[keep])
+    return table
