@@ -1,0 +1,87 @@
+"""`lessons slides`: notebooks in, decks out."""
+
+from html import escape
+from pathlib import Path
+
+from lessons_lib.authoring.notebook_file import Cell, Notebook, activity, code_cells, read_notebook
+from lessons_lib.decks.frames import MOST_BYTES
+from lessons_lib.decks.page import deck_html
+from lessons_lib.decks.pdf import print_pdf
+from lessons_lib.decks.plan import Deck, data_credits, plan_decks
+from lessons_lib.decks.slides import Slide, notebook_slides
+from lessons_lib.errors import LessonsError
+from lessons_lib.files import write_atomically
+
+_BYTES_FOR_EXPLORERS = 9_000_000  # Of the 15 MB that a deck may weigh.
+_STAND_IN_NOTICE = "SIMULATED STAND-IN"
+
+
+def export_decks(
+    notebooks: list[Path], out: Path, *, pdf: bool, execute: bool, answers: bool
+) -> list[Path]:
+    """The files written to `out`: a deck for each notebook, or for an empty list the course's."""
+    decks = plan_decks(notebooks)
+    # Everything is read before anything runs, and built before anything is replaced.
+    stored = {path: read_notebook(path) for deck in decks for path in deck.notebooks}
+    ready = {path: _with_outputs(notebook, path, execute) for path, notebook in stored.items()}
+    pages = {out / f"{deck.name}.html": deck_html(_slides(deck, ready, answers)) for deck in decks}
+    try:
+        for path, page in pages.items():
+            write_atomically(path, page.encode(errors="replace"))
+        return [*pages, *(print_pdf(path) for path in pages if pdf)]
+    except OSError as error:
+        raise LessonsError(
+            f"Cannot write to {out}: {error.strerror}. Choose another folder with --out."
+        ) from error
+
+
+def _written_cells(notebook: Notebook) -> list[Cell]:
+    return [cell for cell in code_cells(notebook) if cell["source"].strip()]
+
+
+def _with_outputs(notebook: Notebook, path: Path, execute: bool) -> Notebook:
+    """The notebook, run if that was asked for, or if it has no outputs or is mostly unrun."""
+    cells = _written_cells(notebook)
+    silent = [cell for cell in cells if not cell.get("outputs")]
+    unrun = [cell for cell in silent if cell.get("execution_count") is None]
+    if cells and (execute or len(silent) == len(cells) or 2 * len(unrun) > len(cells)):
+        from lessons_lib.authoring.running import run_notebook
+
+        return run_notebook(notebook, path, progress=True)
+    return notebook
+
+
+def _ran_on_a_stand_in(notebook: Notebook) -> bool:
+    return bool(notebook["metadata"].get("lessons", {}).get("stand_in")) or any(
+        _STAND_IN_NOTICE in output.get("text", "")
+        for cell in _written_cells(notebook)
+        for output in cell.get("outputs", [])
+    )
+
+
+def _slides(deck: Deck, notebooks: dict[Path, Notebook], answers: bool) -> list[Slide]:
+    """The deck's title slide, and then the slides of each of its notebooks."""
+    cells = [cell for path in deck.notebooks for cell in _written_cells(notebooks[path])]
+    explorers = sum(found[0] == "explorer" for found in map(activity, cells) if found)
+    explorer_bytes = min(MOST_BYTES, _BYTES_FOR_EXPLORERS // max(explorers, 1))
+    slides: list[Slide] = []
+    for path in deck.notebooks:
+        own = notebook_slides(notebooks[path], path, answers=answers, explorer_bytes=explorer_bytes)
+        stand_in = _ran_on_a_stand_in(notebooks[path])
+        for slide in own:
+            slide.stand_in = stand_in
+        slides += own
+
+    cover = Slide(escape(deck.title) or slides[0].title, level=0)
+    cover.stand_in = any(slide.stand_in for slide in slides)
+    if not deck.title and not any(slides[0].steps):  # The cover already says all that it does.
+        cover.notes = slides.pop(0).notes
+    authors = notebooks[deck.notebooks[0]]["metadata"].get("authors", [])
+    credits = [
+        ", ".join(a.get("name", "") if isinstance(a, dict) else str(a) for a in authors),
+        deck.credit,
+        *data_credits("\n".join(cell["source"] for cell in cells)),
+        "With answers" if answers else "",
+    ]
+    cover.steps = ["".join(f"<p>{escape(credit)}</p>" for credit in credits if credit)]
+    return [cover, *slides]

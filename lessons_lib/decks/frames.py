@@ -1,0 +1,132 @@
+"""An explorer without a kernel: a picture for each position on a coarser grid of its controls."""
+
+from __future__ import annotations
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from io import BytesIO
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+from lessons_lib.data.sources import SOURCES, locate
+from lessons_lib.decks.cache import fingerprint, remembered
+from lessons_lib.decks.markup import data_address
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_FRAMES = 120
+MOST_BYTES = 1_500_000
+_DRAWN_BY = (
+    *(f"{folder}/**/*.py" for folder in ("data", "modeling", "figures", "explorers")),
+    "decks/frames.py",
+)
+_DRAWN_WITH = (
+    *("matplotlib", "pillow", "numpy", "scipy", "pandas"),
+    *("statsmodels", "patsy", "formulaic", "scikit-learn"),
+)
+
+
+def explorer_html(name: str, most_bytes: int) -> str:
+    """The explorer's first picture, its sliders, and the frames that `deck.js` shows."""
+    key = [fingerprint(_DRAWN_BY, _DRAWN_WITH), name]
+    drawn = remembered([*key, most_bytes, _data_in_use(name, key)], lambda: _draw(name, most_bytes))
+    sliders = "".join(
+        f"<label><span>{escape(control['label'])}</span>"
+        f'<input type="range" min="0" max="{len(control["texts"]) - 1}" value="{control["start"]}"'
+        f' autocomplete="off" data-texts="{escape(json.dumps(control["texts"]))}">'
+        f"<output>{escape(control['texts'][control['start']])}</output></label>"
+        for control in drawn["controls"]
+    )
+    frames = json.dumps(drawn["frames"]).replace("<", "\\u003c")
+    return (
+        f'<div class="explorer"><div class="figure">'
+        f'<img src="{drawn["first"]}" alt="{escape(drawn["alt"])}"></div>'
+        f'<div class="sliders">{sliders}</div>'
+        f'<script type="application/json">{frames}</script></div>'
+    )
+
+
+def grid(controls: list[tuple[int, int]], most_frames: int) -> list[list[int]]:
+    """The positions to keep of each control, given as (number of positions, starting position).
+
+    Both ends and the start always stay, and the longest control gives up positions first.
+    """
+    counts = [length for length, _ in controls]
+    while prod(counts) > most_frames and max(counts) > 3:
+        longest = max(range(len(counts)), key=lambda i: (counts[i], controls[i][0]))
+        counts[longest] -= 1
+    kept = []
+    for (length, start), count in zip(controls, counts, strict=True):
+        positions = [round(i * (length - 1) / max(count - 1, 1)) for i in range(count)]
+        if start not in positions:
+            nearest = min(positions[1:-1], key=lambda position: abs(position - start))
+            positions[positions.index(nearest)] = start
+        kept.append(positions)
+    return kept
+
+
+def _data_in_use(name: str, key: list[str]) -> list[bool]:
+    """Whether each of the scene's sources is real. A real file is pinned by its checksum."""
+
+    def drawn_on() -> list[str]:
+        from lessons_lib.explorers.catalog import scene
+
+        return [source.name for source in scene(name).sources]
+
+    names = remembered(key, drawn_on)
+    return [locate(source) is not None for source in SOURCES if source.name in names]
+
+
+def _draw(name: str, most_bytes: int) -> dict[str, Any]:
+    from tqdm import tqdm
+
+    from lessons_lib.explorers.canvas import Canvas
+    from lessons_lib.explorers.catalog import scene
+
+    explored = scene(name)
+    canvas, controls = Canvas(explored), explored.controls
+    shape = [(len(c.values), c.values.index(c.start)) for c in controls.values()]
+
+    def picture(positions: tuple[int, ...]) -> Image:
+        values = {k: c.values[i] for (k, c), i in zip(controls.items(), positions, strict=True)}
+        # Rounding each channel to a multiple of 5 is invisible, and compresses far better.
+        return canvas.picture(**values).convert("RGB").point(lambda level: round(level / 5) * 5)
+
+    first = picture(tuple(start for _, start in shape))
+    corners = list(product(*((0, length - 1) for length, _ in shape)))
+    frame_bytes = sum(len(_encode(picture(at), first)) for at in corners) / len(corners)
+    kept = grid(shape, min(MOST_FRAMES, int(most_bytes / frame_bytes)))
+    with ThreadPoolExecutor(2) as pool:  # Pillow encodes one frame while the next is drawn.
+        pending = [
+            (pool.submit(_encode, picture(at), first), canvas.caption)
+            for at in tqdm(list(product(*kept)), f"Drawing {name}", unit="frame", leave=False)
+        ]
+    return {
+        "alt": explored.alt,
+        "first": _encode(first),
+        "frames": [[frame.result(), caption] for frame, caption in pending],
+        "controls": [
+            {
+                "label": control.label,
+                "texts": [control.text(control.values[i]) for i in positions],
+                "start": positions.index(start),
+            }
+            for control, positions, (_, start) in zip(controls.values(), kept, shape, strict=True)
+        ],
+    }
+
+
+def _encode(picture: Image, first: Image | None = None) -> str:
+    """A picture's address. What it shares with `first` is left transparent, to save space."""
+    from PIL import Image, ImageChops
+
+    if first is not None:
+        red, green, blue = ImageChops.difference(picture, first).split()
+        changed = ImageChops.add(ImageChops.add(red, green), blue).point(lambda v: 255 * (v > 0))
+        picture = Image.composite(picture.convert("RGBA"), Image.new("RGBA", first.size), changed)
+    encoded = BytesIO()
+    picture.save(encoded, "WEBP", lossless=True, method=1, quality=25)
+    return data_address("image/webp", encoded.getvalue())

@@ -1,0 +1,143 @@
+"""A notebook's cells, arranged as slides."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+
+from lessons_lib.authoring.notebook_file import Cell, Notebook, activity
+from lessons_lib.decks.frames import explorer_html
+from lessons_lib.decks.markup import Origin, highlight, passages, render
+from lessons_lib.decks.outputs import render_outputs
+from lessons_lib.decks.practice import exercise_slides, question_slides
+from lessons_lib.errors import LessonsError
+
+_STARTS_A_SLIDE = ("slide", "subslide")
+_NAMES_PRACTICE = re.compile(r"""\b(exercise|question)\(\s*(name=)?["']\d""")
+_ASKS_FOR_HELP = re.compile(r"\.(hint|solution|check)\(")
+_LINES_IN_A_FIGURE = 12
+_LINES_TO_SHRINK = 36
+
+
+@dataclass
+class Slide:
+    """One slide, in HTML. Its first step shows at once, and each later one is a fragment."""
+
+    title: str
+    level: int = 2
+    further: int = 0  # Which optional section it belongs to, from 1.
+    badge: str = ""
+    stand_in: bool = False
+    steps: list[str] = field(default_factory=lambda: [""])
+    notes: str = ""
+
+
+@dataclass
+class _Piece:
+    """A code cell, or a Markdown cell's part from one heading to the next."""
+
+    slide_type: str
+    body: str = ""
+    level: int = 0
+    title: str = ""
+    badge: str = ""
+    answer: Slide | None = None
+
+
+def notebook_slides(
+    notebook: Notebook, path: Path, *, answers: bool, explorer_bytes: int
+) -> list[Slide]:
+    """The notebook's slides in order. With no slide types, each heading starts a slide."""
+    typed = any(_slide_type(cell) in _STARTS_A_SLIDE for cell in notebook["cells"])
+    slides = [Slide(escape(path.stem), level=0)]
+    answers_due: list[Slide] = []
+    sections = further = 0
+    for piece in _pieces(notebook, path, explorer_bytes):
+        if 0 < piece.level <= 2:
+            is_further = piece.title.startswith("Further:")
+            sections += is_further
+            further = sections if is_further else 0
+        if piece.slide_type == "skip":
+            continue
+        slide = slides[-1]
+        heading = f"<h3>{piece.title}</h3>" if piece.level else ""
+        if piece.slide_type == "notes":
+            slide.notes += heading + piece.body
+            continue
+        if (
+            piece.slide_type in _STARTS_A_SLIDE
+            or (piece.level and (not typed or slide.level == 0))
+            or (not typed and _is_too_long(slide, piece))
+        ):
+            slide = Slide(piece.title or slide.title, piece.level or 3, further)
+            slides += [*answers_due, slide]
+            answers_due, heading = [], ""
+        if piece.slide_type == "fragment":
+            slide.steps.append("")
+        slide.steps[-1] += heading + piece.body
+        slide.badge = piece.badge or slide.badge
+        if answers and piece.answer:
+            piece.answer.title, piece.answer.further = slide.title, slide.further
+            answers_due.append(piece.answer)
+    slides += answers_due
+    if len(slides) > 1 and not any(slides[0].steps):
+        slides[1].notes = slides[0].notes + slides[1].notes
+        del slides[0]
+    return slides
+
+
+def _slide_type(cell: Cell) -> str:
+    return str((cell["metadata"].get("slideshow") or {}).get("slide_type", "-"))
+
+
+def _is_too_long(slide: Slide, piece: _Piece) -> bool:
+    """Whether adding the piece would shrink the slide past reading."""
+    shown = "".join(slide.steps)
+    both = re.sub(r"</?t[dh]\b[^>]*>\n?", "", shown + piece.body)
+    lines = both.count("\n") + _LINES_IN_A_FIGURE * both.count("<img")
+    return bool(shown) and lines > _LINES_TO_SHRINK
+
+
+def _pieces(notebook: Notebook, path: Path, explorer_bytes: int) -> Iterator[_Piece]:
+    cells = notebook["cells"]
+    has_practice = any(_NAMES_PRACTICE.search(cell["source"]) for cell in cells)
+    for number, cell in enumerate(cells, 1):
+        origin = Origin(path, number, cell.get("attachments") or {})
+        slide_type = _slide_type(cell)
+        if cell["cell_type"] == "markdown":
+            for passage in passages(cell["source"]):
+                if slide_type == "skip":  # Its heading still begins or ends an optional section.
+                    title = "".join(token.content for token in passage.title)
+                    yield _Piece(slide_type, level=passage.level, title=title)
+                    continue
+                body, title = render(passage.body, origin), render(passage.title, origin)
+                yield _Piece(slide_type, body, passage.level, title)
+                slide_type = "notes" if slide_type == "notes" else "-"
+        elif cell["cell_type"] != "code" or slide_type == "skip" or not cell["source"].strip():
+            continue
+        elif found := activity(cell):
+            if slide_type != "notes":
+                try:
+                    yield _activity_piece(slide_type, *found, explorer_bytes)
+                except LessonsError as error:
+                    raise LessonsError(f"{origin}: {error}") from error
+        elif not (has_practice and _may_reveal_an_answer(cell["source"])):
+            hidden = "hide-input" in cell["metadata"].get("tags", [])
+            code = "" if hidden else highlight(cell["source"])
+            yield _Piece(slide_type, code + render_outputs(cell, origin))
+
+
+def _may_reveal_an_answer(source: str) -> bool:
+    return bool(_NAMES_PRACTICE.search(source) or _ASKS_FOR_HELP.search(source))
+
+
+def _activity_piece(slide_type: str, kind: str, name: str, explorer_bytes: int) -> _Piece:
+    if kind == "explorer":
+        return _Piece(slide_type, explorer_html(name, explorer_bytes), badge="Explorer")
+    if kind == "exercise":
+        practice, asked, answered = exercise_slides(name), "Exercise", "Solution"
+    else:
+        practice, asked, answered = question_slides(name), "Question", "Answer"
+    answer = Slide("", badge=answered, steps=[practice.answer], notes=practice.answer_notes)
+    return _Piece(slide_type, practice.asks, badge=asked, answer=answer)
