@@ -54,9 +54,14 @@ def _course_counts(path: Path | None) -> pd.DataFrame:
         from lessons_lib.data.stand_ins import simulated_cases
 
         return simulated_cases(REGIONS)
-    rows = pd.read_csv(path, usecols=["submission_date", "state", "new_case"], encoding="utf-8")
-    rows["date"] = parse_dates(rows["submission_date"])
-    return rows.pivot(index="date", columns="state", values="new_case")[list(REGIONS)]
+    # The checksum vouches for one row to each date and region, so their codes place each count.
+    kinds = {"submission_date": "category", "state": "category", "new_case": "int64"}
+    rows = pd.read_csv(path, usecols=list(kinds), dtype=kinds, encoding="utf-8", na_filter=False)
+    day, region = rows["submission_date"].cat, rows["state"].cat
+    counts = np.empty((len(day.categories), len(region.categories)), dtype=np.int64)
+    counts[day.codes, region.codes] = rows["new_case"]
+    dates = pd.to_datetime(day.categories, format="%m/%d/%Y")
+    return pd.DataFrame(counts, index=dates, columns=region.categories).sort_index()[list(REGIONS)]
 
 
 def _read_own(path: Path) -> pd.DataFrame:
@@ -68,14 +73,15 @@ def _read_own(path: Path) -> pd.DataFrame:
         raise LessonsError(f"{path.name} has a header but no rows. Export it again.")
     codes, spellings = pd.factorize(table["state"], use_na_sentinel=False)
     states = np.array([str(spelling).strip().upper() for spelling in spellings])
-    for row in np.flatnonzero(~np.isin(states, REGIONS + LEFT_OUT)[codes])[:1]:
+    known = np.isin(states, REGIONS + LEFT_OUT)[codes]
+    if not known.all():
+        row = int(known.argmin())
         raise LessonsError(
             f"state has {table['state'].iloc[row]!r} in row {row + 1} of {path.name}. "
             "Use the CDC's codes, such as OR for Oregon."
         )
-    pairs = pd.MultiIndex.from_arrays(
-        [parse_dates(table["submission_date"]), pd.Index(states).take(codes)]
-    )
+    regions = pd.Categorical(states).take(codes)
+    pairs = pd.MultiIndex.from_arrays([parse_dates(table["submission_date"]), regions])
     if pairs.has_duplicates:
         day, state = pairs[int(pairs.duplicated().argmax())]
         raise LessonsError(
@@ -84,7 +90,8 @@ def _read_own(path: Path) -> pd.DataFrame:
     if not set(states) & set(REGIONS):
         raise LessonsError(f"{path.name} has none of the 50 states, DC or PR. Export it again.")
     counts = pd.Series(numbers(table, "new_case").to_numpy(), index=pairs).unstack()
-    return counts[[region for region in REGIONS if region in counts]]
+    present = [region for region in REGIONS if region in counts]
+    return counts[present].set_axis(present, axis="columns")
 
 
 def _select(counts: pd.DataFrame, days: Days, until: Until) -> pd.DataFrame:

@@ -10,7 +10,8 @@ from lessons_lib.errors import LessonsError
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
-_TIME = re.compile(r"[t\s]\d{1,2}(:\d\d.*|\s*[ap]m)$")
+_ZONE = r"\s*(z|utc|gmt|[a-z][sd]t)?\s*([+-]\d\d:?(\d\d)?)?"
+_TIME = re.compile(r"(\sat\s|[t\s])\d{1,2}(:\d\d(:\d\d([.,]\d+)?)?(\s*[ap]m)?|\s*[ap]m)" + _ZONE)
 _ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)( of)?")
 
 
@@ -44,8 +45,8 @@ def parse_dates(column: pd.Series) -> pd.DatetimeIndex:
 
 def readings(text: str) -> tuple[date | None, date | None]:
     """The day that a text names if months come first, and if days do. None where it names none."""
-    text = _ORDINAL.sub("", _TIME.sub("", _WEEKDAY.sub("", text.strip().lower())))
-    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    text = _ORDINAL.sub("", _TIME.sub(" ", _WEEKDAY.sub("", text.strip().lower())))
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)\s*$", r"\1-\2-\3", text)
     words = re.findall(r"[^\W\d_]+", text)
     match re.findall(r"\d+", text), [word[:3] for word in words]:
         case [year, month, day], [] if len(year) == 4:

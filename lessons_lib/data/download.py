@@ -4,11 +4,13 @@ import hashlib
 import io
 import time
 from concurrent.futures import Future, wait
+from contextlib import nullcontext
 from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
 import pooch
+import requests
 from tqdm import tqdm
 
 SILENCE_SECONDS = 3.0
@@ -31,9 +33,10 @@ class _Buffer(io.BytesIO):
 def download(address: str, sha256: str, *, progress: bool) -> bytes:
     """The bytes at an address, if they come in time and have this checksum."""
     host = urlsplit(address).netloc
-    bar = tqdm(desc=host, total=1, unit="B", unit_scale=True, leave=False, disable=not progress)
+    # pooch sets the real total, but takes a bar that has none for no bar.
+    bar = tqdm(desc=host, total=1, unit="B", unit_scale=True, leave=False) if progress else None
     try:
-        with bar:
+        with bar or nullcontext():
             content = _receive(address, bar, COMMAND_PATIENCE if progress else 1)
     except DownloadError as error:
         raise DownloadError(f"{host} {error}") from None
@@ -70,6 +73,6 @@ def _receive(address: str, bar: Any, patience: int) -> bytes:
             return buffer.getvalue()
         if isinstance(error, DownloadError):
             raise error
-        if status := getattr(getattr(error, "response", None), "status_code", None):
-            raise DownloadError(f"answered {status}")
+        if isinstance(error, requests.HTTPError) and error.response is not None:
+            raise DownloadError(f"answered {error.response.status_code}")
         raise DownloadError("was cut off" if buffer.tell() else "could not be reached")

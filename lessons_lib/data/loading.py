@@ -24,20 +24,23 @@ def read_columns(path: Path, required: Sequence[str], optional: Sequence[str] = 
     from lessons_lib.data.tables import read_table
 
     table = read_table(path)
+    headers = {column: _letters(column) for column in table.columns}
+    renamed = {}
     for name in (*required, *optional):
-        found = [column for column in table.columns if _letters(column) == _letters(name)]
+        wanted = _letters(name)
+        found = [column for column, letters in headers.items() if letters == wanted]
         if len(found) > 1:
             raise LessonsError(
                 f"{path.name} has both {found[0]!r} and {found[1]!r}. Keep one {name} column."
             )
         if found:
-            table = table.rename(columns={found[0]: name})
+            renamed[found[0]] = name
         elif name in required:
             raise LessonsError(
                 f"{path.name} has no {name} column. It needs {', '.join(required)}, "
                 f"and has {', '.join(map(str, table.columns[:20]))}."
             )
-    return table
+    return table.rename(columns=renamed)
 
 
 def _letters(header: object) -> str:

@@ -1,5 +1,6 @@
 """R's default random stream, so that a seed gives the numbers that it gives in R."""
 
+import math
 from collections.abc import Callable
 from typing import Any, overload
 
@@ -20,7 +21,7 @@ class RRandom:
     """The stream that `set.seed(seed)` starts in R 3.6 or later, behind NumPy's method names."""
 
     def __init__(self, seed: int) -> None:
-        if not isinstance(seed, int | float | np.number) or not abs(float(seed)) < 2**31:
+        if not isinstance(seed, int | float | np.integer) or not -(2**31) < seed < 2**31:
             raise LessonsError(
                 f"R's seeds are whole numbers between -2147483647 and 2147483647, not {seed!r}."
             )
@@ -56,7 +57,8 @@ class RRandom:
             return items.take(self.permutation(len(items)), axis=0)
         if not isinstance(x, int | np.integer) or x < 0:
             raise LessonsError(f"permutation needs an array or a count of 0 or more, not {x!r}.")
-        pool = list(range(x))
+        order = np.arange(x, dtype=np.int64)
+        pool = order.data  # A plain view, in which single items swap far faster.
         last = len(pool) - 1
         while last >= 0:
             # Draw no more than these picks are sure to use, so the stream ends where R's does.
@@ -65,10 +67,11 @@ class RRandom:
                 if pick <= last:
                     pool[pick], pool[last] = pool[last], pool[pick]
                     last -= 1
-        return np.array(pool[::-1], dtype=np.int64)
+        return order[::-1].copy()
 
     def _uniforms(self, count: int) -> Floats:
-        draws: Floats = self._twister.random_raw(count).view(np.int64) * 2.0**-32
+        draws = self._twister.random_raw(count).view(np.int64).astype(np.float64)
+        draws *= 2.0**-32
         draws[draws == 0] = 0.5 / (2**32 - 1)  # R never gives exactly 0.
         return draws
 
@@ -79,14 +82,14 @@ class RRandom:
         draws = self._uniforms(2 * count)
         return np.asarray(ndtri((np.floor(draws[::2] * 2**27) + draws[1::2]) * 2.0**-27))
 
-    def _integers(self, bits: int, count: int) -> list[int]:
+    def _integers(self, bits: int, count: int) -> memoryview:
         """Numbers below 2**bits, which R builds from the top 16 bits of one draw or of two."""
         if bits < 16:
             draws = self._twister.random_raw(count) >> 16
         else:
             halves = self._twister.random_raw(2 * count) >> 16
             draws = halves[::2] << 16 | halves[1::2]
-        return list((draws & (2**bits - 1)).tolist())
+        return memoryview(draws & (2**bits - 1))
 
 
 def _stretch(
@@ -96,11 +99,13 @@ def _stretch(
     start, spread = np.asarray(start, dtype=float), np.asarray(spread, dtype=float)
     if not (np.isfinite(spread) & (spread >= 0)).all():
         raise LessonsError(rule)
-    result = np.zeros(np.broadcast(start, spread).shape if size is None else size, order="F")
+    settings = start + spread
+    shape = (settings if size is None else np.broadcast_to(settings, size)).shape
     if spread.all():
-        result = draw(result.size).reshape(result.shape, order="F")
+        result = draw(math.prod(shape)).reshape(shape, order="F")
     else:
-        varies = np.broadcast_to(spread > 0, result.shape)
+        result = np.zeros(shape)
+        varies = np.broadcast_to(spread > 0, shape)
         result.T[varies.T] = draw(int(varies.sum()))
     result *= spread
     result += start

@@ -120,19 +120,20 @@ def _fetch(source: Source, path: Path, progress: bool) -> str:
     """Save the first download that has the right checksum. Gives what went wrong, if anything."""
     from lessons_lib.data.download import DownloadError, download
 
+    unwritable = f"{path.parent} cannot be written to; set LESSONS_DATA to a folder that can"
+    if path.parent.exists() and not os.access(path.parent, os.W_OK):
+        return unwritable
     problems = []
     for address in source.addresses:
         try:
             content = download(address, source.sha256, progress=progress)
             if not path.exists():  # Another kernel may have got there first.
                 write_atomically(path, content)
+                path.chmod(0o644)  # Public data, which a whole class may share.
         except DownloadError as error:
             problems.append(str(error))
         except OSError as error:
-            return (
-                f"{path.parent} cannot be written to ({error.strerror}); "
-                "set LESSONS_DATA to a folder that can"
-            )
+            return f"{unwritable} ({error.strerror})"
         else:
             return ""
     return "; ".join(dict.fromkeys(problems))

@@ -92,7 +92,7 @@ def simulated_cases(regions: Sequence[str]) -> pd.DataFrame:
     cases = np.floor(level + rng.uniform(size=shape)).astype(np.int64)
 
     # A region that skips a day, most often at a weekend, reports those cases on the next.
-    chance = np.where((dates.dayofweek >= 5) & (dates >= pd.Timestamp("2021-06-01")), 0.5, 0.02)
+    chance = np.where((dates.day_of_week >= 5) & (dates >= pd.Timestamp("2021-06-01")), 0.5, 0.02)
     skipped = rng.uniform(size=shape) < chance[:, None]
     for day in range(len(dates) - 1):
         cases[day + 1] += cases[day] * skipped[day]
