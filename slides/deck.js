@@ -2,7 +2,7 @@
 
 const query = new URLSearchParams(location.search);
 
-// Give code and tables the largest type that fits, and shrink a slide that is overfull even so.
+// Use the largest type that fits. Failing that, wrap tables' cells, and then shrink the slide.
 function fit(page) {
   const content = page.querySelector(".content");
   const fitsWith = (name, value) => {
@@ -11,7 +11,8 @@ function fit(page) {
   };
   const sizes = page.querySelector(".figure") ? [21] : [28, 26, 24, 22, 21];
   let scale = 1;
-  if (!sizes.some((size) => fitsWith("--small", `${size}px`))) {
+  content.style.setProperty("--wrap", "nowrap");
+  if (!sizes.some((size) => fitsWith("--small", `${size}px`)) && !fitsWith("--wrap", "normal")) {
     let [fits, overflows] = [0, 1];
     for (let halving = 0; halving < 10; halving++) {
       const middle = (fits + overflows) / 2;
@@ -61,12 +62,10 @@ function connect(explorer, number) {
 
   // A slider keeps the arrow keys. Any key that pages, as a clicker's do, is handed back.
   explorer.addEventListener("keydown", (event) => {
-    if (/^(Arrow|Home|End|Tab|Shift)/.test(event.key)) return;
+    if (/^(Arrow|Home|End|Tab|Shift|F\d)/.test(event.key) || event.ctrlKey || event.metaKey) return;
     event.target.blur();
-    if (event.key.startsWith("Page")) event.preventDefault(), event.stopPropagation();
-    if (event.key === "PageDown") Reveal.next();
-    if (event.key === "PageUp") Reveal.prev();
-    if (event.key === "Escape") event.stopPropagation();
+    if (event.key === "Escape") event.stopPropagation(); // It would open the overview.
+    else event.preventDefault(); // Page Down would move the slider too.
   });
 
   for (const slider of sliders) {

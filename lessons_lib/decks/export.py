@@ -77,11 +77,9 @@ def _slides(deck: Deck, notebooks: dict[Path, Notebook], answers: bool) -> list[
     if not deck.title and not any(slides[0].steps):  # The cover already says all that it does.
         cover.notes = slides.pop(0).notes
     authors = notebooks[deck.notebooks[0]]["metadata"].get("authors", [])
-    credits = [
-        ", ".join(a.get("name", "") if isinstance(a, dict) else str(a) for a in authors),
-        deck.credit,
-        *data_credits("\n".join(cell["source"] for cell in cells)),
-        "With answers" if answers else "",
-    ]
-    cover.steps = ["".join(f"<p>{escape(credit)}</p>" for credit in credits if credit)]
+    names = ", ".join(a.get("name", "") if isinstance(a, dict) else str(a) for a in authors)
+    small_print = data_credits("\n".join(cell["source"] for cell in cells))
+    small_print += ["With answers"] if answers else []
+    lines = [f"<p>{escape(line)}</p>" for line in (names, deck.credit) if line]
+    cover.steps = ["".join(lines + [f"<small>{escape(line)}</small>" for line in small_print])]
     return [cover, *slides]

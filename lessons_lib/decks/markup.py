@@ -1,8 +1,8 @@
 """Markdown, code and a notebook's own HTML, as HTML that runs nothing and fetches nothing."""
 
-import logging
 import mimetypes
 import re
+import sys
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape, unescape
@@ -146,9 +146,10 @@ def _embed(address: str, origin: Origin) -> str:
     if address.startswith("data:"):
         return address
     if address.startswith(("http:", "https:", "//")):
-        logging.getLogger(__name__).warning(
+        print(
             f"{origin}: the image {address} is on the web, so it is left out. "
-            "Save it beside the notebook and link to that file."
+            "Save it beside the notebook and link to that file.",
+            file=sys.stderr,
         )
         return data_address("image/svg+xml", _NOT_EMBEDDED)
     for kind, content in origin.attachments.get(unquote(address).partition(":")[2], {}).items():

@@ -1,6 +1,7 @@
 """TeX as SVG that needs no font or script, and sits on the baseline of the text around it."""
 
-import logging
+import re
+import sys
 from html import escape
 from xml.etree.ElementTree import tostring
 
@@ -8,6 +9,15 @@ from lessons_lib.decks.cache import fingerprint, remembered
 
 # The formula's font looks small beside a sans serif of the same size, so draw it a tenth larger.
 _FONT_SIZE, _UNITS_PER_EM = 110, 100
+# Labels, and the extra space in "\\[4pt]", which would be spelt out.
+_NOT_DRAWN = re.compile(r"\\label\{[^}]*\}|(?<=\\\\)\[[\d.]+[a-z]{2}\]")
+# The converter spaces \sim and \pm as letters, and lets the rows of `aligned` touch.
+_MENDS = {
+    "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
+    "<mi>&#x000B1;</mi>": "<mo>±</mo>",
+    'rowspacing="3pt"': 'rowspacing="0.5em"',
+    "<math ": '<math mathcolor="currentColor" ',
+}
 
 
 def typeset(tex: str, *, display: bool, where: str) -> str:
@@ -15,20 +25,27 @@ def typeset(tex: str, *, display: bool, where: str) -> str:
     depends_on = fingerprint(("decks/maths.py",), ("ziamath", "ziafont", "latex2mathml"))
     svg = remembered([depends_on, tex, display], lambda: _draw(tex, display))
     if svg is None:
-        logging.getLogger(__name__).warning(
-            f"{where}: the formula {tex!r} cannot be typeset, so it is shown as written."
+        print(
+            f"{where}: the formula {' '.join(tex.split())} cannot be typeset, "
+            f"so it is shown as written.",
+            file=sys.stderr,
         )
         return f"<code>{escape(tex)}</code>"
     return f'<span class="formula{" display" if display else ""}">{svg}</span>'
 
 
 def _draw(tex: str, display: bool) -> str | None:
-    import ziamath
+    from ziamath.config import config
+    from ziamath.tex import tex2mml
+    from ziamath.zmath import Math
 
-    ziamath.config.svg2 = False  # Plain paths: shared glyphs vanish with the slide that has them.
-    ziamath.config.precision = 1
+    config.svg2 = False  # Plain paths: shared glyphs vanish with the slide that has them.
+    config.precision = 1
     try:
-        formula = ziamath.Latex(tex, size=_FONT_SIZE, inline=not display, color="currentColor")
+        mathml = tex2mml(_NOT_DRAWN.sub("", tex), inline=not display)
+        for converted, mended in _MENDS.items():
+            mathml = mathml.replace(converted, mended)
+        formula = Math(mathml, size=_FONT_SIZE)
         svg = formula.svgxml()
     except Exception:  # The parser's errors share no narrower class.
         return None

@@ -4,7 +4,9 @@ import re
 from html import escape
 from typing import Any
 
+from lessons_lib.authoring.notebook_file import Cell
 from lessons_lib.decks.markup import Origin, clean, data_address, render
+from lessons_lib.errors import LessonsError
 
 _IMAGES = ("image/png", "image/jpeg", "image/svg+xml", "image/gif", "image/webp")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -12,28 +14,32 @@ _OVERWRITTEN = re.compile(r"^.*\r(?=.)", re.MULTILINE)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def render_outputs(cell: dict[str, Any], origin: Origin) -> str:
+def render_outputs(cell: Cell, origin: Origin) -> str:
     """Each output in the richest form that works with no kernel and no script."""
-    shown = []
-    for output in cell.get("outputs", []):
-        if output["output_type"] == "stream":
-            shown.append(_printed(output["text"]))
-        elif output["output_type"] == "error":
-            shown.append(_printed(f"{output['ename']}: {output['evalue']}"))
-        else:
-            shown.append(_displayed(output, cell, origin))
+    try:
+        shown = [_rendered(output, cell, origin) for output in cell["outputs"]]
+    except (KeyError, TypeError, AttributeError) as error:
+        raise LessonsError(
+            f"{origin} is damaged. Export with --execute to run it again."
+        ) from error
     # A kernel sends one run of printing in arbitrary pieces.
     return "".join(shown).replace('</pre><pre class="printed">', "")
 
 
-def _displayed(output: dict[str, Any], cell: dict[str, Any], origin: Origin) -> str:
+def _rendered(output: dict[str, Any], cell: Cell, origin: Origin) -> str:
+    if output["output_type"] == "stream":
+        return _printed(output["text"])
+    if output["output_type"] == "error":
+        return _printed(f"{output['ename']}: {output['evalue']}\n")
     data = output["data"]
     for kind in _IMAGES:
         if kind in data:
             alt = output.get("metadata", {}).get(kind, {}).get("alt")
             alt = alt or cell["metadata"].get("alt") or "A figure drawn by the code"
             address = escape(data_address(kind, "".join(data[kind])))
-            return f'<div class="figure"><img src="{address}" alt="{escape(alt)}"></div>'
+            # Styled here, because the speaker view shows notes without the theme.
+            image = f'<img src="{address}" alt="{escape(alt)}" style="max-width:100%">'
+            return f'<div class="figure">{image}</div>'
     plain = data.get("text/plain", "")
     if html := data.get("text/html"):
         # A page that needs its scripts, such as scikit-learn's diagram, reads better as text.

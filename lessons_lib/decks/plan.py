@@ -1,6 +1,6 @@
 """Which notebooks make up which deck, and whom its title slide credits."""
 
-import logging
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,8 +37,9 @@ def plan_decks(notebooks: list[Path]) -> list[Deck]:
         return _one_each(notebooks)
     for path in notebooks:
         if _number(path) is None:
-            logging.getLogger(__name__).warning(
-                f"{path} has no number, so it is in no lecture. Name it to get a deck of its own."
+            print(
+                f"{path} has no number, so it is in no lecture. Name it to get a deck of its own.",
+                file=sys.stderr,
             )
     decks = [
         Deck(name, [path for path in notebooks if _number(path) in numbers], title, credit)

@@ -14,7 +14,7 @@ from lessons_lib.decks.practice import exercise_slides, question_slides
 from lessons_lib.errors import LessonsError
 
 _STARTS_A_SLIDE = ("slide", "subslide")
-_NAMES_PRACTICE = re.compile(r"""\b(exercise|question)\(\s*(name=)?["']\d""")
+_NAMES_PRACTICE = re.compile(r"""\b(exercise|question)\(\s*(?:name=)?["'](\d\d-[\w-]+)""")
 _ASKS_FOR_HELP = re.compile(r"\.(hint|solution|check)\(")
 _LINES_IN_A_FIGURE = 12
 _LINES_TO_SHRINK = 36
@@ -100,39 +100,41 @@ def _is_too_long(slide: Slide, piece: _Piece) -> bool:
 
 
 def _pieces(notebook: Notebook, path: Path, explorer_bytes: int) -> Iterator[_Piece]:
-    cells = notebook["cells"]
-    has_practice = any(_NAMES_PRACTICE.search(cell["source"]) for cell in cells)
-    for number, cell in enumerate(cells, 1):
+    practised: set[tuple[str, str]] = set()
+    for number, cell in enumerate(notebook["cells"], 1):
         origin = Origin(path, number, cell.get("attachments") or {})
-        slide_type = _slide_type(cell)
+        slide_type, source = _slide_type(cell), cell["source"]
         if cell["cell_type"] == "markdown":
-            for passage in passages(cell["source"]):
-                if slide_type == "skip":  # Its heading still begins or ends an optional section.
-                    title = "".join(token.content for token in passage.title)
-                    yield _Piece(slide_type, level=passage.level, title=title)
-                    continue
-                body, title = render(passage.body, origin), render(passage.title, origin)
-                yield _Piece(slide_type, body, passage.level, title)
-                slide_type = "notes" if slide_type == "notes" else "-"
-        elif cell["cell_type"] != "code" or slide_type == "skip" or not cell["source"].strip():
+            yield from _text_pieces(source, slide_type, origin)
+        elif cell["cell_type"] != "code" or not source.strip():
             continue
-        elif found := activity(cell):
-            if slide_type != "notes":
+        elif found := activity(cell) or next(iter(_NAMES_PRACTICE.findall(source)), None):
+            # Only its first mention asks. A later one takes a hint or gives an answer.
+            if found not in practised and slide_type not in ("skip", "notes"):
                 try:
-                    yield _activity_piece(slide_type, *found, explorer_bytes)
+                    yield _activity_piece(slide_type, found, explorer_bytes)
                 except LessonsError as error:
                     raise LessonsError(f"{origin}: {error}") from error
-        elif not (has_practice and _may_reveal_an_answer(cell["source"])):
-            hidden = "hide-input" in cell["metadata"].get("tags", [])
-            code = "" if hidden else highlight(cell["source"])
+            if found[0] != "explorer":
+                practised.add(found)
+        elif slide_type != "skip" and not (practised and _ASKS_FOR_HELP.search(source)):
+            code = "" if "hide-input" in cell["metadata"].get("tags", []) else highlight(source)
             yield _Piece(slide_type, code + render_outputs(cell, origin))
 
 
-def _may_reveal_an_answer(source: str) -> bool:
-    return bool(_NAMES_PRACTICE.search(source) or _ASKS_FOR_HELP.search(source))
+def _text_pieces(source: str, slide_type: str, origin: Origin) -> Iterator[_Piece]:
+    for passage in passages(source):
+        if slide_type == "skip":  # Its heading still begins or ends an optional section.
+            title = "".join(token.content for token in passage.title)
+            yield _Piece(slide_type, level=passage.level, title=title)
+        else:
+            body, title = render(passage.body, origin), render(passage.title, origin)
+            yield _Piece(slide_type, body, passage.level, title)
+            slide_type = "notes" if slide_type == "notes" else "-"
 
 
-def _activity_piece(slide_type: str, kind: str, name: str, explorer_bytes: int) -> _Piece:
+def _activity_piece(slide_type: str, found: tuple[str, str], explorer_bytes: int) -> _Piece:
+    kind, name = found
     if kind == "explorer":
         return _Piece(slide_type, explorer_html(name, explorer_bytes), badge="Explorer")
     if kind == "exercise":

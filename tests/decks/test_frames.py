@@ -1,0 +1,109 @@
+"""Explorers' frames, and the cache that keeps them."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from base64 import b64decode
+from io import BytesIO
+from math import prod
+
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image, ImageChops
+
+from lessons_lib.decks.cache import LIBRARY, remembered
+from lessons_lib.decks.frames import MOST_BYTES, explorer_html, grid
+from lessons_lib.explorers.canvas import Canvas
+from lessons_lib.explorers.catalog import scene
+from tests.decks.making import code, printed, save, text
+
+NAME = "first-line"
+
+
+def test_a_grid_keeps_both_ends_and_the_start():
+    rng = random.Random(0)
+    for _ in range(500):
+        lengths = [rng.choice([1, 2, 3, 5, 21, 300]) for _ in range(rng.randint(1, 3))]
+        controls, most = [(n, rng.randrange(n)) for n in lengths], rng.randint(27, 150)
+        kept = grid(controls, most)
+        assert prod(map(len, kept)) <= most
+        for (length, start), positions in zip(controls, kept, strict=True):
+            assert {0, start, length - 1} <= set(positions)
+            assert positions == sorted(set(positions))
+
+
+def test_a_grid_keeps_a_short_control_whole():
+    assert list(map(len, grid([(5, 0), (300, 7)], 120))) == [5, 24]
+
+
+def test_a_frame_over_the_first_picture_is_the_scenes_own_drawing():
+    def decoded(address):
+        return Image.open(BytesIO(b64decode(address.partition(",")[2]))).convert("RGBA")
+
+    explorer = BeautifulSoup(explorer_html(NAME, MOST_BYTES), "html.parser")
+    frame, caption = json.loads(explorer.script.string)[-1]
+    shown = Image.alpha_composite(decoded(explorer.img["src"]), decoded(frame)).convert("RGB")
+    canvas = Canvas(scene(NAME))
+    drawn = canvas.picture(**{name: c.values[-1] for name, c in scene(NAME).controls.items()})
+    assert ImageChops.difference(shown, drawn.convert("RGB")).convert("L").getextrema()[1] <= 2
+    assert caption == canvas.caption
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(tmp_path, monkeypatch):
+    monkeypatch.setenv("LESSONS_CACHE", str(tmp_path))
+    assert [remembered("key", lambda: 1), remembered("key", lambda: 2)] == [1, 1]
+    (entry,) = tmp_path.iterdir()
+    entry.write_bytes(b"{")
+    assert remembered("key", lambda: 3) == 3
+    monkeypatch.setenv("LESSONS_CACHE", str(entry / "beneath a file"))
+    assert remembered("key", lambda: 4) == 4
+
+
+EXPORT = """
+import sys
+from pathlib import Path
+from lessons_lib.decks.export import export_decks
+export_decks([Path("talk.ipynb")], Path(), pdf=False, execute=False, answers=True)
+print(*{"pandas", "matplotlib", "nbformat", "ziamath", "numpy"} & set(sys.modules))
+"""
+
+
+@pytest.fixture
+def export_with_a_copy(tmp_path):
+    """Export with a copy of the library. Gives the frames, and the slow libraries imported."""
+    shutil.copytree(LIBRARY, tmp_path / "lessons_lib")
+    shutil.copytree(LIBRARY.parent / "slides", tmp_path / "slides", ignore=lambda *_: ["build"])
+
+    def export(words="Text", **settings):
+        calls = (
+            f'explore("{NAME}")',
+            'question("00-fair-test")',
+            'exercise("00-typical-price").check()',
+        )
+        cells = (code(call, printed("")) for call in calls)
+        save(tmp_path / "talk.ipynb", text(f"# Talk\n{words} $x$"), *cells)
+        command, env = [sys.executable, "-c", EXPORT], {**os.environ, **settings}
+        imported = subprocess.check_output(command, cwd=tmp_path, env=env).split()
+        deck = BeautifulSoup((tmp_path / "talk.html").read_bytes(), "html.parser")
+        return deck.select_one("div.explorer"), imported
+
+    return export
+
+
+def test_an_edit_to_the_text_draws_nothing_and_one_to_a_scene_draws_again(
+    export_with_a_copy, tmp_path
+):
+    first, _ = export_with_a_copy()
+    assert export_with_a_copy("Edited") == (first, [])
+    source = tmp_path / "lessons_lib" / "explorers" / "scenes" / "first_line.py"
+    source.write_text(source.read_text("utf-8").replace("Model year", "Year"), "utf-8")
+    assert export_with_a_copy()[0].img["src"] != first.img["src"]
+
+
+@pytest.mark.real_data
+def test_a_change_of_data_draws_again(export_with_a_copy, tmp_path):
+    stand_in, _ = export_with_a_copy(LESSONS_DATA=str(tmp_path / "empty"), LESSONS_OFFLINE="1")
+    assert export_with_a_copy()[0].script.string != stand_in.script.string
