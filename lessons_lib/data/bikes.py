@@ -41,7 +41,8 @@ def _course_table(path: Path | None) -> pd.DataFrame:
         from lessons_lib.data.stand_ins import simulated_bikes
 
         return _with_logs(simulated_bikes())
-    return _with_logs(pd.read_csv(path, encoding="utf-8"))
+    # Five names end in a space, which the lecture's reader trims too.
+    return _with_logs(pd.read_csv(path, converters={"name": str.strip}, encoding="utf-8"))
 
 
 def _read_own(path: Path) -> pd.DataFrame:
@@ -52,7 +53,7 @@ def _read_own(path: Path) -> pd.DataFrame:
     for column in table.columns.intersection([*LOGGED, "year", "ex_showroom_price"]):
         table[column] = numbers(table, column)
     for column in LOGGED:
-        rows = np.flatnonzero((table[column] <= 0) | np.isinf(table[column]))
+        rows = np.flatnonzero(table[column] <= 0)
         if len(rows):
             raise LessonsError(
                 f"{column} must be a positive number to have a logarithm, but row {rows[0] + 1} "

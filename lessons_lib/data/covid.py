@@ -69,15 +69,13 @@ def _read_own(path: Path) -> pd.DataFrame:
     from lessons_lib.data.tables import numbers
 
     table = read_columns(path, required=["submission_date", "state", "new_case"])
-    if table.empty:
-        raise LessonsError(f"{path.name} has a header but no rows. Export it again.")
-    codes, spellings = pd.factorize(table["state"], use_na_sentinel=False)
-    states = np.array([str(spelling).strip().upper() for spelling in spellings])
+    codes, spellings = pd.factorize(table["state"].astype("str").fillna(""))
+    states = np.array([spelling.strip().upper() for spelling in spellings])
     known = np.isin(states, REGIONS + LEFT_OUT)[codes]
     if not known.all():
         row = int(known.argmin())
         raise LessonsError(
-            f"state has {table['state'].iloc[row]!r} in row {row + 1} of {path.name}. "
+            f"state has {spellings[codes[row]]!r} in row {row + 1} of {path.name}. "
             "Use the CDC's codes, such as OR for Oregon."
         )
     regions = pd.Categorical(states).take(codes)
