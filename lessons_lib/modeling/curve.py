@@ -20,14 +20,15 @@ def error_curve(
     Without folds, train_error comes from a fit to every row. With a fold label for each row,
     train_error and test_error are each the mean of the folds' RMSEs.
     """
-    table = _response_last(data, response)
+    variables = _response_last(data, response)
     if folds is None:
-        errors = {"train_error": nested_errors(table, [np.zeros(len(data), bool)])[0, :, 0]}
+        errors = {"train_error": nested_errors(variables, [np.zeros(len(data), bool)])[0, :, 0]}
     else:
         labels, fold = read_folds(folds, len(data))
-        train, test = nested_errors(table, (fold == k for k in range(len(labels)))).mean(axis=0).T
+        held_out = (fold == k for k in range(len(labels)))
+        train, test = nested_errors(variables, held_out).mean(axis=0).T
         errors = {"train_error": train, "test_error": test}
-    return pd.DataFrame(errors, index=pd.RangeIndex(table.shape[1], name="m"))
+    return pd.DataFrame(errors, index=pd.RangeIndex(len(variables), name="m"))
 
 
 def _response_last(data: pd.DataFrame, response: Hashable) -> Floats:
@@ -39,4 +40,4 @@ def _response_last(data: pd.DataFrame, response: Hashable) -> Floats:
         # Column by column is slower, but can say what is wrong.
         table = np.column_stack([numbers(values) for _, values in data.items()])
     is_response = np.arange(data.shape[1]) == data.columns.get_loc(response)
-    return table[:, np.argsort(is_response, kind="stable")]
+    return table.T[np.argsort(is_response, kind="stable")]

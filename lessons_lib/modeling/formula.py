@@ -1,5 +1,6 @@
 """Parse a formula into terms, and refuse the spellings that silently mean something else."""
 
+import keyword
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -7,23 +8,21 @@ from typing import Any
 import pandas as pd
 from formulaic.errors import FormulaicError
 from formulaic.parser import DefaultFormulaParser
-from formulaic.parser.types import ASTNode
+from formulaic.parser.types import ASTNode, Token
 
 from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.columns import column
+from lessons_lib.modeling.transforms import NAMES
 
 # Columns go by aliases such as _c3_ while a formula is read, so no name is ever run as code.
 ALIAS = re.compile(r"\b_c(\d+)_\b")
 _WORD = re.compile(
-    r"""`(?P<ticked>(?:[^`]|``)*)`
+    r"""`(?P<ticked>[^`]*)`
     | \bQ\(\s*(?P<quote>["'])(?P<quoted>.*?)(?P=quote)\s*\)
-    | "[^"]*" | '[^']*'
-    | (?<![\w.])(?P<bare>[^\W\d][\w.]*+)(?P<called>\s*(?:\(|=(?!=)))?""",
+    | "[^"]*" | '[^']*' | \w+\s*=(?!=)
+    | (?<![\w.])(?P<bare>[^\W\d][\w.]*+)(?P<called>\s*\()?""",
     re.VERBOSE,
 )
 _PARSER = DefaultFormulaParser(feature_flags={"twosided"})
-
-Term = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -31,80 +30,86 @@ class Model:
     """A formula's parts. A term is a product of factors, and a factor is Python code on aliases."""
 
     response: str
-    terms: list[Term]
+    terms: list[tuple[str, ...]]
     intercept: bool
 
 
-def parse(formula: str, data: pd.DataFrame) -> Model:
+def parse(formula: str, columns: pd.Index) -> Model:
     """Return the formula's model, with main effects before interactions as in R."""
-    code = _with_aliases(formula, data)
+    code = _with_aliases(formula, columns)
     left, _, right = code.partition("~")
     if not (left.strip() and right.strip()):
         raise LessonsError(f"The formula {formula!r} needs two sides, as in 'y ~ x'.")
-    others = [alias for i in range(data.shape[1]) if (alias := f"_c{i}_") not in left]
-    context = {"__formulaic_variables_available__": others}
+    dot = [alias for i in range(len(columns)) if (alias := f"_c{i}_") not in left]
+    context = {"__formulaic_variables_available__": dot}
     try:
-        tree = _PARSER.get_ast_from_tokens(
-            _PARSER.get_tokens_from_formula(code, context=context), context=context
-        )
-        _reject_lost_powers(tree, data)
-        sides = _PARSER.get_terms_from_ast(tree, context=context)
+        tree = _PARSER.get_ast(code, context=context)
+        _reject_lost_powers(tree, columns)
+        sides = _PARSER.get_terms(code, context=context)
     except (FormulaicError, SyntaxError) as error:
-        reason = readable(str(error).splitlines()[0], data)
+        reason = readable(str(error).splitlines()[0], columns)
         raise LessonsError(
             f"Cannot read the formula {formula!r}: {reason}\n"
             "Put arithmetic inside I(), and backticks round a name with spaces or symbols."
         ) from None
-    responses = [factor.expr for term in sides.lhs for factor in term.factors]
-    if len(responses) != 1 or len(list(tree.args[0].flatten() if _is_node(tree.args[0]) else [])):
+    if tree.operator.symbol != "~" or not isinstance(tree.args[0], Token):
         raise LessonsError(f"The formula {formula!r} needs one response. Put arithmetic in I().")
+    response = tree.args[0].token
     terms = [tuple(factor.expr for factor in term.factors) for term in sides.rhs]
-    predictors = [term for term in terms if term not in [("1",), (responses[0],)]]
-    return Model(responses[0], sorted(predictors, key=len), ("1",) in terms)
+    predictors = [term for term in terms if term not in [("1",), (response,)]]
+    return Model(response, sorted(predictors, key=len), ("1",) in terms)
 
 
-def readable(code: str, data: pd.DataFrame) -> str:
+def readable(code: str, columns: pd.Index) -> str:
     """Return the text with each alias turned back into its column's name."""
-    return ALIAS.sub(lambda alias: str(data.columns[int(alias[1])]), code)
+    return ALIAS.sub(lambda alias: str(columns[int(alias[1])]), code)
 
 
-def _with_aliases(formula: str, data: pd.DataFrame) -> str:
-    aliases = {str(name): f"_c{i}_" for i, name in enumerate(data.columns)}
+def _with_aliases(formula: str, columns: pd.Index) -> str:
+    aliases = {str(name): f"_c{i}_" for i, name in enumerate(columns)}
 
     def replace(word: re.Match[str]) -> str:
-        name = word["quoted"] or (word["ticked"] or "").replace("``", "`")
-        if name:
-            if name not in aliases:
-                column(data, name)
+        name = word["ticked"] or word["quoted"] or word["bare"]
+        if name is None:  # A string, or the name of an argument.
+            return word[0]
+        if name in aliases and not word["called"]:
             return aliases[name]
-        if word["bare"] in aliases and not word["called"]:
-            return aliases[word["bare"]]
-        owner, dot, method = word[0].partition(".")
-        return (
-            aliases[owner] + dot + method if dot and owner in aliases.keys() - {"np"} else word[0]
+        if word["bare"]:
+            owner, dot, attribute = word[0].partition(".")
+            if dot and owner in aliases and owner != "np":
+                return aliases[owner] + dot + attribute
+            if name.partition(".")[0] in NAMES or keyword.iskeyword(name):
+                return word[0]
+        raise LessonsError(
+            f"The data has no column {name!r}, and a formula sees only the columns, np and "
+            "transforms such as poly.\nPut backticks round a name with spaces or symbols."
         )
 
     return _WORD.sub(replace, formula)
 
 
-def _is_node(node: Any) -> bool:
-    return isinstance(node, ASTNode)
+def _reject_lost_powers(tree: ASTNode, columns: pd.Index) -> None:
+    """Outside I(), powers and products cross terms, and a term crossed with itself is unchanged."""
+    for node in _walk(tree):
+        symbol = node.operator.symbol if isinstance(node, ASTNode) else None
+        if symbol in ("**", "^"):
+            base, power = _walk(node.args[0]), node.args[1]
+        elif symbol in ("*", ":") and all(_is_variable(side) for side in node.args):
+            base, power = node.args, 2
+        else:
+            continue
+        names = {str(part) for part in base if _is_variable(part)}
+        has_dot = any(isinstance(part, ASTNode) and not part.args for part in base)
+        if len(names) == 1 and not has_dot:
+            name = readable(names.pop(), columns)
+            raise LessonsError(
+                f"In a formula, {symbol} crosses terms, and {name} crossed with itself is just "
+                f"{name}. Write I({name}**{power}) for the power."
+            )
 
 
-def _reject_lost_powers(tree: Any, data: pd.DataFrame) -> None:
-    """Outside I(), a power only crosses terms with each other, so a power of one term is lost."""
-    for node in filter(_is_node, _walk(tree)):
-        if node.operator.symbol in ("**", "^"):
-            base = list(_walk(node.args[0]))
-            names = {
-                leaf.token for leaf in base if not _is_node(leaf) and leaf.kind.value != "value"
-            }
-            if len(names) == 1 and not any(_is_node(part) and not part.args for part in base):
-                name = readable(names.pop(), data)
-                raise LessonsError(
-                    f"In a formula, {name}{node.operator.symbol}{node.args[1]} is just {name}. "
-                    f"Write I({name}**{node.args[1]}) for the power."
-                )
+def _is_variable(node: Any) -> bool:
+    return isinstance(node, Token) and node.kind is not Token.Kind.VALUE
 
 
 def _walk(tree: Any) -> list[Any]:

@@ -1,14 +1,20 @@
 """The curve that ggplot2 draws for mgcv's gam(y ~ s(x, bs = "cs"), method = "REML")."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.columns import Floats, paired, vector
+from lessons_lib.modeling.reml import Reml, starting_weight
+from lessons_lib.modeling.spline import basis, penalty_roots
+from lessons_lib.modeling.threads import one_thread
 
 _KNOTS = 10
+# Two curves within this many standard deviations of y count as one answer.
+_CLOSE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +28,19 @@ class Smoother:
 
     def predict(self, x: ArrayLike) -> Floats:
         """Return the curve's height at each x. Beyond the data it goes on in a straight line."""
-        return np.asarray(_basis(vector(x, "x"), self._knots) @ self._heights)
+        return basis(vector(x, "x"), self._knots) @ self._heights
 
     def standard_error(self, x: ArrayLike) -> Floats:
         """Return the standard error of the curve's height at each x."""
-        spread = _basis(vector(x, "x"), self._knots) @ self._covariance_root
-        return np.sqrt(np.sum(spread**2, axis=1))
+        parts = basis(vector(x, "x"), self._knots) @ self._covariance_root
+        return np.asarray(np.linalg.norm(parts, axis=1))
+
+
+class _Fit(NamedTuple):
+    score: float
+    edf: float
+    heights: Floats
+    covariance_root: Floats
 
 
 def fit_smoother(x: ArrayLike, y: ArrayLike) -> Smoother:
@@ -39,61 +52,47 @@ def fit_smoother(x: ArrayLike, y: ArrayLike) -> Smoother:
             f"The smoother needs ten distinct x values, and x has {len(distinct)}. "
             "Fit a line or a low polynomial instead."
         )
-    n = len(x)
     knots = np.quantile(distinct, np.linspace(0, 1, _KNOTS))
-    basis = _basis(x, knots)
-    # The intercept carries the mean, so the spline is confined to curves that average zero.
-    centred = np.linalg.qr(basis.mean(axis=0)[:, None], mode="complete").Q[:, 1:]
-    penalty = np.linalg.qr(_penalty_root(knots) @ centred, mode="r")
-    r = np.asarray(np.linalg.qr(np.column_stack([basis @ centred, y - y.mean()]), mode="r"))
-    # In these directions the fit is nine separate slopes, each shrunk by its own factor.
-    left, singular, right = np.linalg.svd(r[:-1, :-1] @ np.linalg.inv(penalty))
-    directions = centred @ np.linalg.solve(penalty, right.T)
-    signal, unexplained = left.T @ r[:-1, -1], r[-1, -1] ** 2
+    unit = y.std(ddof=1) if np.ptp(y) else 1.0
+    with one_thread():
+        columns = basis(x, knots)
+        # The intercept carries y's mean, so the spline is confined to curves that average zero.
+        centred = np.linalg.qr(columns.mean(axis=0)[:, None], mode="complete").Q[:, 1:]
+        r = _triangle(np.column_stack([columns @ centred, (y - y.mean()) / unit]))
+        fits = [_fit(r, len(x), centred, root) for root in penalty_roots(knots)]
 
-    grid = np.arange(np.log(singular[-1] ** 2) - 20, np.log(singular[0] ** 2) + 20, 0.02)
-    lam = np.exp(grid)[:, None]
-    score = (n - 1) * np.log(
-        unexplained + (signal**2 * lam / (lam + singular**2)).sum(axis=1)
-    ) + np.log1p(singular**2 / lam).sum(axis=1)
-    weight = lam[score.argmin(), 0]
-
-    kept = singular**2 / (singular**2 + weight)
-    variance = (unexplained + np.sum((signal * (1 - kept)) ** 2)) / (n - 1 - kept.sum())
-    heights = y.mean() + directions @ (signal * singular / (singular**2 + weight))
-    root = np.column_stack([np.full(_KNOTS, n**-0.5), directions / np.sqrt(singular**2 + weight)])
-    return Smoother(float(1 + kept.sum()), knots, heights, np.sqrt(variance) * root)
+    # mgcv may give either fit. Halfway is near both when they are close; if not, take the likelier.
+    gap = basis(np.linspace(knots[0], knots[-1], 100), knots) @ (fits[0].heights - fits[1].heights)
+    if np.abs(gap).max() > _CLOSE:
+        fits = [min(fits, key=lambda fit: fit.score)]
+    return Smoother(
+        float(np.mean([fit.edf for fit in fits])),
+        knots,
+        y.mean() + unit * np.mean([fit.heights for fit in fits], axis=0),
+        unit * np.hstack([fit.covariance_root for fit in fits]) / np.sqrt(len(fits)),
+    )
 
 
-def _bending(gaps: Floats) -> tuple[Floats, Floats]:
-    """Return B and D, where B (second derivatives at inner knots) = D (heights at all knots)."""
-    beside = np.diag(gaps[1:-1], 1)
-    b = np.diag(gaps[:-1] + gaps[1:]) / 3 + (beside + beside.T) / 6
-    return b, np.diff(np.diff(np.eye(_KNOTS), axis=0) / gaps[:, None], axis=0)
+def _fit(r: Floats, n: int, centred: Floats, penalty_root: Floats) -> _Fit:
+    """Return the fit under one penalty, given the triangular factor of the spline columns and y."""
+    data, penalty = r[:-1, :-1], _triangle(penalty_root @ centred)
+    # Along these shapes the fit falls apart into separate slopes, each with a penalty of 1.
+    left, singular, right = np.linalg.svd(data @ np.linalg.inv(penalty))
+    shapes = centred @ np.linalg.solve(penalty, right.T)
+    coordinates = r[:-1, -1] @ left
+    # The floor gives noiseless data a finite best weight.
+    reml = Reml(n, singular**2, coordinates**2, max(r[-1, -1] ** 2, 1e-20))
+    best = reml.search(starting_weight(np.sum(data**2, axis=0), np.sum(penalty**2, axis=0)))
+    weight, variance = np.exp(best)
+    precision = singular**2 + weight
+    return _Fit(
+        score=float(reml.score(best)),
+        edf=1 + np.sum(singular**2 / precision),
+        heights=shapes @ (coordinates * singular / precision),
+        covariance_root=np.sqrt(variance)
+        * np.column_stack([np.full(_KNOTS, n**-0.5), shapes / np.sqrt(precision)]),
+    )
 
 
-def _basis(x: Floats, knots: Floats) -> Floats:
-    """Return the matrix that turns a natural spline's heights at the knots into heights at x."""
-    span = knots[-1] - knots[0]
-    gaps = np.diff(knots) / span
-    curvature = np.pad(np.linalg.solve(*_bending(gaps)), ((1, 1), (0, 0)))
-    piece = np.searchsorted(knots[1:-1], x)
-    along = (x - knots[piece]) / np.diff(knots)[piece]
-    inside = np.clip(along, 0, 1)
-    basis = np.zeros((len(x), _KNOTS))
-    for knot, share, inner in (piece, 1 - along, 1 - inside), (piece + 1, along, inside):
-        # This is share³ − share between the knots, and its tangent beyond them.
-        bend = inner**3 - share + 3 * inner**2 * (share - inner)
-        basis += (bend * gaps[piece] ** 2 / 6)[:, None] * curvature[knot]
-        basis[np.arange(len(x)), knot] += share
-    return basis
-
-
-def _penalty_root(knots: Floats) -> Floats:
-    """Return E, where |E (heights)|² is the curve's squared bending, plus a little shrinkage."""
-    position = (knots - knots[0]) / (knots[-1] - knots[0])
-    b, d = _bending(np.diff(position))
-    bending = np.linalg.solve(np.linalg.cholesky(b), d)
-    straight = np.linalg.qr(np.column_stack([np.ones(_KNOTS), position])).Q.T
-    weakest = np.linalg.svd(bending, compute_uv=False)[-1]
-    return np.vstack([bending, np.sqrt(0.055) * weakest * straight])
+def _triangle(columns: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(columns, mode="r"))

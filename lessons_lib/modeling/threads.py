@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from functools import cache
 
+import scipy.linalg  # noqa: F401  (SciPy has its own BLAS, which must be loaded to be found.)
 from threadpoolctl import ThreadpoolController
 
 # Finding the loaded libraries takes longer than most fits, so it is done once.
