@@ -1,0 +1,89 @@
+"""Reading and writing `.ipynb` files, without the cost of importing nbformat."""
+
+import ast
+import json
+from pathlib import Path
+from typing import Any
+
+from lessons_lib.errors import LessonsError
+
+Notebook = dict[str, Any]
+Cell = dict[str, Any]
+
+_KINDS = {"exercise": "exercise", "question": "question", "explore": "explorer"}
+
+
+def read_notebook(path: Path) -> Notebook:
+    """The notebook, with each source and each text output as one string."""
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+    except OSError as error:
+        raise LessonsError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+    except ValueError as error:
+        raise LessonsError(f"{path} is not valid JSON ({error}). Restore a good copy.") from None
+    where = "it has no list of cells"
+    try:
+        notebook.setdefault("metadata", {})
+        for number, cell in enumerate(notebook["cells"], start=1):
+            where = f"cell {number} is damaged"
+            cell.setdefault("metadata", {})
+            cell["source"] = "".join(cell["source"])
+            if cell["cell_type"] == "code":
+                for holder, key in _texts(cell.setdefault("outputs", [])):
+                    holder[key] = "".join(holder[key])
+    except (AttributeError, KeyError, TypeError):
+        raise LessonsError(f"{path} is not a notebook: {where}. Save it from JupyterLab.") from None
+    return notebook
+
+
+def notebook_bytes(notebook: Notebook) -> bytes:
+    """The notebook as Jupyter would save it, a line of text to a line of JSON."""
+    saved = json.loads(json.dumps(notebook))
+    for cell in saved["cells"]:
+        for holder, key in [(cell, "source"), *_texts(cell.get("outputs", []))]:
+            if not key.startswith("image/"):
+                holder[key] = holder[key].splitlines(keepends=True)
+    return (json.dumps(saved, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def code_cells(notebook: Notebook) -> list[Cell]:
+    """The notebook's code cells."""
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+def activity(cell: Cell) -> tuple[str, str] | None:
+    """The kind and name of the exercise, question or explorer that ends a cell, if one does."""
+    statement = _last_statement(cell["source"]) if cell["cell_type"] == "code" else None
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    match call:
+        case ast.Call(func=ast.Attribute(value=ast.Call() as inner, attr="check")):
+            call = inner
+    match call:
+        case ast.Call(func=ast.Name(id=function), args=[ast.Constant(value=str(name))]):
+            return (_KINDS[function], name) if function in _KINDS else None
+    return None
+
+
+def stub_and_check(source: str) -> tuple[str, str]:
+    """An exercise cell in two parts: the student's code, and the statement that checks it."""
+    statement = _last_statement(source)
+    assert statement is not None
+    lines = source.split("\n")
+    split = statement.lineno - 1
+    return "\n".join(lines[:split]).rstrip(), "\n".join(lines[split:])
+
+
+def _last_statement(source: str) -> ast.stmt | None:
+    try:
+        return ast.parse(source).body[-1]
+    except (SyntaxError, IndexError):  # A magic, or an empty cell.
+        return None
+
+
+def _texts(outputs: list[dict[str, Any]]) -> list[tuple[dict[str, Any], str]]:
+    """Where outputs keep text, which a file may hold as a list of lines."""
+    streams = [(output, "text") for output in outputs if "text" in output]
+    bundles = [output.get("data", {}) for output in outputs]
+    return streams + [
+        (data, mime) for data in bundles for mime in data if not mime.endswith("json")
+    ]

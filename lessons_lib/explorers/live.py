@@ -1,0 +1,51 @@
+"""An explorer as a widget in a notebook."""
+
+import io
+
+import ipywidgets as widgets
+from PIL.Image import Image
+
+from lessons_lib.explorers.canvas import Canvas
+from lessons_lib.explorers.catalog import scene
+from lessons_lib.explorers.scene import Control
+from lessons_lib.figures.notebook import show_picture
+
+_WIDTH_ON_SCREEN = 760
+
+
+def explore(name: str) -> None:
+    """Show an explorer. Where there is no kernel, a still picture shows in its place."""
+    canvas = Canvas(scene(name))
+    alt = canvas.scene.alt
+    text = canvas.fingerprint()
+    still = canvas.picture()
+    controls = {key: _widget(control) for key, control in canvas.scene.controls.items()}
+    image = widgets.Image(value=_jpeg(still), format="jpeg", width=_WIDTH_ON_SCREEN, tooltip=alt)
+
+    # The browser holds back further moves until this returns, then sends only the latest.
+    def redraw(_change: object) -> None:
+        image.value = _jpeg(canvas.picture(**{key: w.value for key, w in controls.items()}))
+
+    for control in controls.values():
+        control.observe(redraw, "value")
+    box = widgets.VBox([*controls.values(), image])
+    show_picture(still, text, alt, _WIDTH_ON_SCREEN, **box._repr_mimebundle_())
+
+
+def _widget(control: Control) -> widgets.Widget:
+    kind = widgets.Dropdown if isinstance(control.start, str) else widgets.SelectionSlider
+    return kind(
+        options=[(control.text(value), value) for value in control.values],
+        value=control.start,
+        description=control.label,
+        tooltip=control.label,
+        style={"description_width": "15em"},
+        layout={"width": "95%", "max_width": "640px"},
+    )
+
+
+def _jpeg(picture: Image) -> bytes:
+    # Several times quicker to encode than PNG, and at this quality it looks the same.
+    encoded = io.BytesIO()
+    picture.save(encoded, "jpeg", quality=92, subsampling=0)
+    return encoded.getvalue()

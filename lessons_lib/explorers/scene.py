@@ -1,0 +1,57 @@
+"""What an explorer is made of: controls, and a drawing that depends on them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from lessons_lib.data.sources import Source
+
+# Takes each control's value by name, adds that frame's artists, and returns a one-line caption.
+Draw = Callable[..., str]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A slider over numbers, or a menu of words."""
+
+    label: str
+    values: tuple[Any, ...]
+    start: Any
+    format: str = "{}"
+
+    def text(self, value: object) -> str:
+        """The value as the reader sees it."""
+        return self.format.format(value)
+
+
+def slider(label: str, values: Iterable[float], start: float, format: str = "{:,g}") -> Control:
+    """A control that steps through `values`, one of which is `start`."""
+    positions = (value if isinstance(value, int) else round(float(value), 10) for value in values)
+    return Control(label, tuple(positions), start, format)
+
+
+def menu(label: str, options: Iterable[str]) -> Control:
+    """A control that picks one of `options`, and starts on the first."""
+    words = tuple(options)
+    return Control(label, words, words[0])
+
+
+@dataclass(frozen=True)
+class Scene:
+    """An explorer.
+
+    `stage` draws all that stays still, axis limits and legend included, and returns the
+    function that draws the rest. Whatever that function adds is removed before its next call.
+    """
+
+    alt: str
+    controls: dict[str, Control]
+    stage: Callable[[Figure], Draw]
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def start(self) -> dict[str, Any]:
+        """Each control's first value, by name."""
+        return {name: control.start for name, control in self.controls.items()}

@@ -1,0 +1,73 @@
+"""How a figure appears in a notebook: styled, fingerprinted, and marked if its data is made up."""
+
+import io
+from base64 import b64encode
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from lessons_lib.data import sources
+from lessons_lib.figures.fingerprint import fingerprint
+from lessons_lib.figures.style import HOUSE_STYLE, INK
+
+# Pictures are stored at this multiple of their size on screen, to stay sharp on a projector.
+_SHARPNESS = 1.5
+
+
+def setup() -> None:
+    """Switch on the house style and figure fingerprints. Call it in a notebook's first cell."""
+    shell = get_ipython()
+    if shell is not None and shell.display_formatter is not None:
+        # Starting the backend sets some styles of its own, so it goes first.
+        shell.run_line_magic("matplotlib", "inline")
+        shell.display_formatter.ipython_display_formatter.for_type(Figure, _show)
+    mpl.rcParams.update(HOUSE_STYLE)
+    pd.set_option("display.precision", 4, "display.max_columns", 20, "display.width", 88)
+
+
+def mark_as_stand_in(figure: Figure) -> None:
+    """Write across the figure that its data is simulated."""
+    figure.text(
+        0.5, 0.5, "SIMULATED STAND-IN DATA", color=INK, alpha=0.22, fontsize=30, weight="bold",
+        rotation=15, ha="center", va="center", in_layout=False,
+    )  # fmt: skip
+
+
+def photograph(canvas: FigureCanvasAgg) -> Image.Image:
+    """A copy of what the canvas shows now."""
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def show_picture(picture: Image.Image, text: str, alt: str, width: int, **more: object) -> None:
+    """Display a picture with its fingerprint and alt text. `more` adds other MIME types."""
+    # The copy inside the PNG lets a test tell that a stored picture belongs to its fingerprint.
+    info = PngInfo()
+    info.add_text("Fingerprint", text, zip=True)
+    png = io.BytesIO()
+    picture.save(png, "png", pnginfo=info, compress_level=4)
+    bundle = {**more, "image/png": b64encode(png.getvalue()).decode(), "text/plain": text}
+    display(bundle, metadata={"image/png": {"alt": alt, "width": width}}, raw=True)
+
+
+def _show(figure: Figure) -> None:
+    if sources.stand_ins_in_use:
+        mark_as_stand_in(figure)
+    text = fingerprint(figure)
+    titles = [figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes)]
+    width = round(figure.bbox.width)
+    # One pass of the renderer; `savefig` would make two.
+    dpi, canvas = figure.dpi, figure.canvas
+    if not isinstance(canvas, FigureCanvasAgg):
+        canvas = FigureCanvasAgg(figure)
+    figure.set_dpi(dpi * _SHARPNESS)
+    canvas.draw()
+    picture = photograph(canvas)
+    figure.set_dpi(dpi)
+    show_picture(picture, text, ". ".join(filter(None, titles)), width)
