@@ -102,5 +102,11 @@ window.addEventListener("load", () => {
     scrollActivationWidth: null,
     plugins: [RevealNotes],
   });
+  document.addEventListener("keydown", (event) => {
+    const slider = Reveal.getCurrentSlide()?.querySelector("input");
+    if (event.key !== "Tab" || !slider || event.target.matches("input")) return;
+    event.preventDefault();
+    slider.focus();
+  });
   Reveal.on("slidechanged", () => document.activeElement.blur());
 });

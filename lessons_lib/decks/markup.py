@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import pygments
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -27,6 +28,8 @@ _TAGS = """a abbr b blockquote br caption center code col colgroup dd del detail
     sub summary sup table tbody td tfoot th thead tr tt u ul"""
 _ATTRIBUTES = "align alt class color colspan height href rowspan src start style title width"
 _FORMULA = re.compile(r'<(span|div) class="math (inline|block|amsmath)">([^<]*)</\1>')
+_IN_DOLLARS = re.compile(r"(\$\$?)((?:[^$`\\]|\\.)+)\1(?!\d)", re.DOTALL)
+_BETWEEN_PRICES = re.compile(r"\$\d.*\s\$", re.DOTALL)
 _EMPTY_ANCHOR = re.compile(r"<a\s[^>]*>\s*</a>")
 _NOT_EMBEDDED = b"""<svg xmlns="http://www.w3.org/2000/svg" width="560" height="56">
 <rect width="560" height="56" fill="#fdf0d5"/><text x="280" y="36" text-anchor="middle"
@@ -54,12 +57,27 @@ def highlight(code: str, language: str = "python", _options: str = "") -> str:
     return f'<pre class="code">{pygments.highlight(code, lexer, HtmlFormatter(nowrap=True))}</pre>'
 
 
+def _inline_formula(state: StateInline, silent: bool) -> bool:
+    match = _IN_DOLLARS.match(state.src, state.pos, state.posMax)
+    if match is None or _BETWEEN_PRICES.fullmatch(match[0]):
+        return False
+    if not silent:
+        kind = "block" if match[1] == "$$" else "inline"
+        html = f'<span class="math {kind}">{escape(match[2])}</span>'
+        state.push("formula", "", 0).content = html
+    state.pos = match.end()
+    return True
+
+
 _MARKDOWN = (
     MarkdownIt("commonmark", {"highlight": highlight})
     .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    .use(dollarmath_plugin, allow_labels=False)
     .use(amsmath_plugin)
 )
+# The plugin's own rule takes "$5 for each $x$" to begin with a formula.
+_MARKDOWN.inline.ruler.at("math_inline", _inline_formula)
+_MARKDOWN.add_render_rule("formula", lambda _, tokens, index, *rest: tokens[index].content)
 # Every address is judged later, by `clean`, along with those in raw HTML.
 _MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]
 
@@ -101,7 +119,7 @@ def render(markdown: str | list[Token], origin: Origin) -> str:
     tokens = _MARKDOWN.parse(markdown) if isinstance(markdown, str) else markdown
 
     def formula(match: re.Match[str]) -> str:
-        return typeset(unescape(match[3]).strip(), display=match[1] == "div", where=str(origin))
+        return typeset(unescape(match[3]).strip(), display=match[2] != "inline", where=str(origin))
 
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return _FORMULA.sub(formula, clean(html, origin))
@@ -122,7 +140,7 @@ def clean(html: str, origin: Origin) -> str:
     policy = Policy(
         tags=frozenset(_TAGS.split()),
         attributes={"*": frozenset(_ATTRIBUTES.split())},
-        url_schemes=frozenset({"http", "https", "mailto", "data", "attachment"}),
+        url_schemes=frozenset({"http", "https", "mailto", "data", "attachment", "file"}),
         remove_with_content=frozenset({"script", "style"}),
         attribute_filter=rewrite,
         set_attributes={"a": {"target": "_blank"}},

@@ -11,8 +11,10 @@ from lessons_lib.decks.cache import fingerprint, remembered
 _FONT_SIZE, _UNITS_PER_EM = 110, 100
 # Labels, and the extra space in "\\[4pt]", which would be spelt out.
 _NOT_DRAWN = re.compile(r"\\label\{[^}]*\}|(?<=\\\\)\[[\d.]+[a-z]{2}\]")
-# The converter spaces \sim and \pm as letters, and lets the rows of `aligned` touch.
+# The converter keeps the backslash of \text{a\_b}, spaces \sim and \pm as letters,
+# and lets the rows of `aligned` touch.
 _MENDS = {
+    **{f"\\{sign}": sign for sign in "_%#$"},
     "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
     "<mi>&#x000B1;</mi>": "<mo>±</mo>",
     'rowspacing="3pt"': 'rowspacing="0.5em"',
@@ -42,7 +44,8 @@ def _draw(tex: str, display: bool) -> str | None:
     config.svg2 = False  # Plain paths: shared glyphs vanish with the slide that has them.
     config.precision = 1
     try:
-        mathml = tex2mml(_NOT_DRAWN.sub("", tex), inline=not display)
+        tex = re.sub(r"\\tag\{([^}]*)\}", r"\\qquad\\text{(\1)}", _NOT_DRAWN.sub("", tex))
+        mathml = tex2mml(tex, inline=not display)
         for converted, mended in _MENDS.items():
             mathml = mathml.replace(converted, mended)
         formula = Math(mathml, size=_FONT_SIZE)

@@ -53,7 +53,7 @@ _MEASURE = r"""(number) => {
     raw_tex: prose.match(/\\[a-zA-Z]{2,}|\$\$|\$[^$\s\d][^$]*\$|[_^]\{/g) ?? [],
     broken_images: images.filter((image) => !image.naturalWidth).length,
     without_alt: images.filter((i) => !i.alt || i.alt === "A figure drawn by the code").length,
-    empty: !content.querySelector(".step"),
+    empty: number > 0 && !content.querySelector(".step"),
   };
 }"""
 

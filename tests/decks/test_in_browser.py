@@ -46,7 +46,7 @@ def test_right_skips_an_optional_section_and_space_walks_through_it(browser, dec
 @pytest.mark.parametrize("keys", [["PageDown"], ["Space"], ["Escape", "ArrowRight"]])
 def test_a_slider_keeps_the_arrows_and_hands_back_paging(browser, deck, keys):
     with opened(browser, deck) as (page, _):
-        press(page, "Space", "Tab")
+        press(page, "Tab", "ArrowRight", "Tab")
         slider = page.get_by_role("slider")
         moved = str(int(slider.input_value()) + 1)
         assert press(page, "ArrowRight") == "Move it"

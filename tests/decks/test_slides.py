@@ -82,9 +82,19 @@ def test_markup_in_titles_code_and_output_stays_text(tmp_path):
     assert not slide.select("b, svg")
 
 
-def test_prices_in_prose_are_not_formulas(tmp_path):
-    slide = only_slide(tmp_path, text(r"From $5 to $10, or \$3"))
-    assert "From $5 to $10, or $3" in slide.get_text() and not slide.select("svg")
+@pytest.mark.parametrize(
+    ("source", "words", "formulas"),
+    [
+        (r"From $5 to $10, or \$3", "From $5 to $10, or $3", []),
+        ("It is $5, see `$x`", "It is $5, see $x", []),
+        ("$5 for each $x$ and $ y $", "$5 for each  and", ["x", "y"]),
+        (r"$2x$ or 2$\sigma$", "or 2", ["2x", r"\sigma"]),
+    ],
+)
+def test_prices_in_prose_are_not_formulas(tmp_path, source, words, formulas):
+    slide = only_slide(tmp_path, text(source))
+    assert slide.p.get_text().strip() == words
+    assert [svg["aria-label"] for svg in slide.select("svg")] == formulas
 
 
 @pytest.mark.parametrize(
@@ -101,6 +111,11 @@ def test_formulas_are_typeset(tmp_path, source):
     slide = only_slide(tmp_path, text(source))
     assert len(slide.select("svg")) == 1 and slide.select("svg path")
     assert not {"$", "\\"} & set(slide.get_text())
+
+
+def test_an_escaped_underscore_is_drawn_without_its_backslash(tmp_path):
+    escaped, plain = only_slide(tmp_path, text(r"$\text{a\_b}$ $\text{a_b}$")).select("svg")
+    assert escaped.contents == plain.contents
 
 
 @pytest.mark.parametrize("tex", [r"\frac{1}{", r"\nosuch{x}", "x^"])
