@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from lessons_lib.data import sources
+from lessons_lib.decks.pdf import find_chromium
+
 
 @pytest.fixture(scope="session")
 def r_values():
@@ -12,12 +15,27 @@ def r_values():
 
 @pytest.fixture(scope="session")
 def chromium():
-    import shutil
-
-    return shutil.which("chromium") or pytest.skip("no Chromium or Chrome was found")
+    return str(find_chromium() or pytest.skip("no Chromium or Chrome was found"))
 
 
 @pytest.fixture(scope="module")
 def browser(chromium):
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def stand_ins(tmp_path, monkeypatch):
+    """A machine with no data and no network."""
+    monkeypatch.setenv("LESSONS_DATA", str(tmp_path / "no data"))
+    monkeypatch.setenv("LESSONS_OFFLINE", "1")
+    yield
+    sources.stand_ins_in_use.clear()
+
+
+@pytest.fixture(params=[pytest.param("real", marks=pytest.mark.real_data), "stand_ins"])
+def either_data(request):
+    """Runs a test on the real data, and again on the stand-ins."""
+    if request.param == "stand_ins":
+        request.getfixturevalue("stand_ins")
+    return request.param

@@ -1,0 +1,123 @@
+"""Finding numbers in a notebook's text that its outputs and code do not bear out."""
+
+import re
+from dataclasses import dataclass
+
+from lessons_lib.authoring.notebook_file import activity
+from lessons_lib.exercises.catalog import exercise
+
+NUMBER = re.compile(
+    r"(?<![\w.])(?P<sign>(?<![)\]}%])[-−])?"
+    r"(?P<digits>(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
+    r"(?:e(?P<power>[-+]?\d+)|\s*(?:\\times|×)\s*10\^\{?(?P<tex_power>[-−]?\d+))?"
+    r"(?P<percent>\\?%)?"
+)
+# Digits that are names or addresses, not results.
+NOT_RESULTS = re.compile(
+    r"\]\([^)]*\)|\[\d\d ·|^# \d\d ·|^\s*\d+\. |COVID-19|about \d+ minutes"
+    r"|\b(?:notebook|lecture|step)s? \d+(?:(?:,| and| to| of) \d+)*|\b\d\d-[a-z-]+",
+    re.IGNORECASE | re.MULTILINE,
+)
+PRACTICE_NAME = re.compile(r"\b\d\d-[a-z-]+")
+MATHS = re.compile(r"\$\$.+?\$\$|\$.+?\$", re.DOTALL)
+# In a formula these are its structure: indices, powers, and the 0, 1 and 2 of any algebra.
+STRUCTURE = re.compile(r"(?<!10)[_^](?:\{[^}]*\}|\d)|(?<![\d.,}])[012](?![\d%]|[.,]\d|\{,)")
+SUMMARIES = ("# ", "## Takeaways", "## Glossary")
+
+
+@dataclass(frozen=True)
+class Quoted:
+    text: str
+    start: int
+    value: float
+    signed: bool
+    percent: bool
+    step: float  # The size of its last significant digit.
+    digits: int
+
+    def is_rounding_of(self, result):
+        result = result if self.signed else abs(result)
+        scales = (1, 100) if self.percent else (1,)
+        return any(abs(result * scale - self.value) <= self.step * 0.500001 for scale in scales)
+
+
+def numbers_in(text):
+    for found in NUMBER.finditer(text):
+        digits = re.sub(r"[{},]", "", found["digits"])
+        whole, _, decimals = digits.partition(".")
+        power = int((found["power"] or found["tex_power"] or "0").replace("−", "-"))
+        # 62,000 is a rounding to the thousand, but 500 or the year 2020 is exact.
+        zeros = len(whole) - max(len(whole.rstrip("0")), 2) if "," in found["digits"] else 0
+        place = -len(decimals) or zeros
+        yield Quoted(
+            text=found[0],
+            start=found.start(),
+            value=float(f"{'-' if found['sign'] else ''}{digits}e{power}"),
+            signed=bool(found["sign"]),
+            percent=bool(found["percent"]),
+            step=10.0 ** (place + power),
+            digits=len((whole + decimals).lstrip("0")) - max(place, 0),
+        )
+
+
+def quoted_in(text):
+    """The numbers of a piece of Markdown that need bearing out."""
+
+    def blank(found):
+        return " " * len(found[0])
+
+    text = NOT_RESULTS.sub(blank, text)
+    return list(numbers_in(MATHS.sub(lambda maths: STRUCTURE.sub(blank, maths[0]), text)))
+
+
+def results_in(cell):
+    """Every number that a code cell computes or is given. Comments do not count."""
+    texts = [re.sub(r"#.*", "", cell["source"])]
+    match activity(cell):
+        case "exercise", name:
+            texts.append(exercise(name).code)
+        case "question", _:
+            return []
+    texts = [re.sub(r"(?<=\d)_(?=\d)", "", text) for text in texts]
+    for output in cell["outputs"]:
+        text = output.get("text") or output["data"].get("text/plain", "")
+        texts.append(re.sub(r"^Figure \w+$|^  limits: .*", "", text, flags=re.MULTILINE))
+    numbers = [n for text in texts for n in numbers_in(PRACTICE_NAME.sub("", text))]
+    return [n.value for n in numbers] + [n.value / 100 for n in numbers if n.percent]
+
+
+def stale_numbers(notebook):
+    """A line for each quoted number that is not a result, to its rounding."""
+    sections = []
+    for number, cell in enumerate(notebook["cells"], start=1):
+        if not sections or (cell["cell_type"] == "markdown" and cell["source"].startswith("## ")):
+            sections.append([])
+        sections[-1].append((number, cell))
+    results = [
+        [value for _, cell in section if cell["cell_type"] == "code" for value in results_in(cell)]
+        for section in sections
+    ]
+    everywhere = [value for values in results for value in values]
+    stale = []
+    for section, nearby in zip(sections, results, strict=True):
+        summary = section[0][1]["source"].startswith(SUMMARIES)
+        for number, cell in section:
+            facts = cell["metadata"].get("facts", [])
+            quoted = quoted_in(prose_of(cell))
+            for q in quoted:
+                # A short number would match something by chance in a whole notebook.
+                evidence = everywhere if summary or q.digits >= 3 else nearby
+                if not is_fact(q, facts) and not any(map(q.is_rounding_of, evidence)):
+                    stale.append(f"cell {number} quotes {q.text}, which no output bears out")
+            for fact in facts:
+                if not any(is_fact(q, [fact]) for q in quoted):
+                    stale.append(f"cell {number} declares the fact {fact}, but does not quote it")
+    return stale
+
+
+def is_fact(quoted, facts):
+    return any(abs(quoted.value) == abs(n.value) for fact in facts for n in numbers_in(fact))
+
+
+def prose_of(cell):
+    return cell["source"] if cell["cell_type"] == "markdown" else cell["metadata"].get("alt", "")
