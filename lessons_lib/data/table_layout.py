@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice, pairwise
+from itertools import filterfalse, groupby, islice, pairwise
 from mmap import mmap
 from statistics import median_low
 from typing import NamedTuple
@@ -31,6 +31,9 @@ class Row(NamedTuple):
     filled: list[str]  # The cells that are not empty
     start: int
     end: int
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass
@@ -82,7 +85,7 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
             "It holds a web page, JSON or a document, not a table. Save the data as CSV."
         )
     separator = separator or (preamble[1] or b"").decode("latin-1")
-    separator = separator or _find_separator(data, preamble.end())
+    separator = separator or _find_separator(_first_lines(data, preamble.end()))
     rows = _first_rows(data, separator, preamble.end())
     if not rows:
         raise LessonsError("It is empty. Save or download it again.")
@@ -92,9 +95,11 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
     numeric = _numeric_columns(rows)
     titles = _count_titles(data, rows, numeric)
     header, *body = rows[titles:]
-    quoted = data[header.start : header.start + 1] == b'"'
+    quoted = _opens_quoted(data, header)
     if _is_header(header, body, numeric):
         names, start = header.cells, header.end
+        if len(body) > 1 and _is_units(body[0], numeric, len(header.filled)):
+            start = body.pop(0).end
     elif not titles and _is_like_the_rest(header, body):
         names, start, body = [""] * len(header.cells), header.start, rows
     else:
@@ -109,7 +114,7 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
             f"{quote_line(data, header.start)} has no rows of data below it. Save or download the "
             "whole table."
         )
-    if quoted and all(_has_row_name(data, row, len(names)) for row in body):
+    if _have_row_names(data, body, len(names), separator, quoted):
         names = ["", *names]
     width = max(len(names), *(len(row.cells) for row in body))
     padded = [row.cells + [""] * (width - len(row.cells)) for row in body]
@@ -121,103 +126,119 @@ def _first_rows(data: Bytes, separator: str, start: int) -> list[Row]:
     return list(islice((r for r in rows_of(data, separator, start) if any(r.cells)), SAMPLE_ROWS))
 
 
-def _find_separator(data: Bytes, start: int) -> str:
-    """Return the separator that splits most lines in a row. A comma loses ties: 1,5;2,5."""
-    head = b"\n".join(data[start : start + 2**14].splitlines()[:SAMPLE_ROWS])
-    if head.count(b"\n") < 5:  # The table may be very wide.
-        head = b"\n".join(data[start : start + 2**20].splitlines()[:SAMPLE_ROWS])
-    unquoted = _QUOTED_CELL.sub('""', head.decode("utf-8", "ignore"))
-    lines = [line for line in unquoted.split("\n") if line.strip()]
+def _first_lines(data: Bytes, start: int) -> list[str]:
+    """Return the first lines that hold anything, with each quoted cell emptied."""
+    lines = islice(_LINE.finditer(data, start), SAMPLE_ROWS)
+    head = data[start : max((line.end() for line in lines), default=start)].decode("utf-8")
+    unquoted = _QUOTED_CELL.sub('""', head).replace("\r", "\n")
+    return [line for line in unquoted.split("\n") if line.strip()]
+
+
+def _find_separator(lines: list[str]) -> str:
+    """Return the separator that splits the longest run of lines."""
+    first_number = next((i for i, line in enumerate(lines[:20]) if is_number(line.strip())), 0)
+    one_name = first_number > 0 and not re.search("[,;\t]", lines[first_number - 1])
+    if one_name and mostly_numbers(lines[first_number:]):
+        return NO_SEPARATOR  # Any comma is part of a number.
 
     def longest_run(separator: str) -> int:
         runs = groupby(separator in line for line in lines)
         return max((len(list(run)) for splits, run in runs if splits), default=0)
 
+    # Commas also turn up in titles and numbers, so they yield to any rival that ties with them,
+    # or that splits off names at the top and numbers at the bottom.
     best, rival = max("\t;|,", key=longest_run), max("\t;|", key=longest_run)
-    split = [line.split(rival) for line in lines if rival in line]
-    if 2 * longest_run(rival) > longest_run(best) and not re.search(r"\d", "".join(split[0])):
-        best = rival if any(map(is_number, split[-1])) else best  # A title may hold a comma too.
-    named = next((i for i, line in enumerate(lines[:20]) if is_number(line.strip())), 0)
-    lone_numbers = named and "," not in lines[named - 1] and mostly_numbers(lines[named:])
-    if longest_run(best) >= min(2, len(lines)) and not (best == "," and lone_numbers):
+    if 2 * longest_run(rival) > longest_run(best):
+        split = [line for line in lines if rival in line]
+        if not re.search(r"\d", split[0]) and any(map(is_number, split[-1].split(rival))):
+            return rival
+    if longest_run(best) > 1 or (lines and best in lines[0]):
         return best
-    spaced = [line.split() for line in lines[1:-1] or lines[1:]]
-    widths = set(map(len, spaced))
-    if len(widths) == 1 and min(widths) > 1 and not lone_numbers:
-        numbers = min(sum(map(is_number, cells)) for cells in spaced)
-        names = len(lines[0].split())
-        if lines[0].startswith('""') or (numbers > 1 and names == min(widths)):
-            return " "
-    return best if lines and best in lines[0] and not lone_numbers else NO_SEPARATOR
+    return " " if _is_spaced(lines) else NO_SEPARATOR
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Return whether spaces part the lines into even columns, of numbers or of R's quoted text."""
+    rows = [line.split() for line in lines]
+    if len({len(cells) for cells in rows[1:]}) != 1 or len(rows[1]) == 1:
+        return False
+    numbers = min(sum(map(is_number, cells)) for cells in rows[1:])
+    return rows[0][0] == '""' or (len(rows[0]) == len(rows[1]) and numbers > (len(rows[1]) == 2))
 
 
 def _is_prose(rows: list[Row]) -> bool:
-    """Return whether the lines are wordy, hold next to no numbers, and form no even columns."""
+    """Return whether the lines read as sentences and hold next to no numbers."""
     widths = [len(row.cells) for row in rows]
     even = median_low(widths) > 1 and widths.count(median_low(widths)) >= 0.75 * len(rows)
-    if even or 4 * sum(any(map(is_number, row.cells)) for row in rows) > len(rows):
+    if even and not rows[0].filled[-1].endswith((".", "!")):
         return False
-    return sum(len(cell.split()) for row in rows for cell in row.cells) >= 5 * len(rows)
+    if 4 * sum(any(map(is_number, row.filled)) for row in rows) > len(rows):
+        return False
+    stops = sum(row.filled[-1][-1] in ".!?:" for row in rows)
+    words = sum(len(cell.split()) for row in rows for cell in row.filled)
+    return (3 * stops >= len(rows) and words > 2 * len(rows)) or (
+        words >= 5 * len(rows) and not even
+    )
 
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
     """Return the positions of the columns of numbers, judged well below any title."""
     width = median_low(len(row.filled) for row in rows)
-    full = [row.cells for row in rows if len(row.filled) >= width]
+    full = [row for row in rows if len(row.filled) >= width]
     lower = full[len(full) // 2 :][:12]
-    return [
-        column
-        for column in range(max(map(len, lower)))
-        if mostly_numbers(cells[column] for cells in lower if column < len(cells))
-    ]
+    columns = range(max(len(row.cells) for row in lower))
+    return [column for column in columns if mostly_numbers(row.cell(column) for row in lower)]
 
 
 def _count_titles(data: Bytes, rows: list[Row], numeric: list[int]) -> int:
     """Return how many rows stand above the header."""
     width = median_low(len(row.filled) for row in rows[len(rows) // 2 :])
-    fullest = max(len(row.filled) for row in rows)
 
-    def names_all(index: int) -> bool:
+    def could_be_names(index: int) -> bool:
         row, below = rows[index], rows[index + 1 :]
-        words = [cell for cell in row.filled if cell not in MISSING_NUMBER]
-        over_numbers = [row.cells[i] for i in numeric if i < len(row.cells) and row.cells[i]]
+        left = row.cells.index(row.filled[0])  # Row numbers have no name.
+        over_numbers = {row.cell(column) for column in numeric if column >= left}
         return (
-            len(set(words)) >= width - (not row.cells[0])
-            and bool(below)
-            and not MISSING_NUMBER.intersection(over_numbers)
-            and (not any(map(is_number, words)) or _are_numbered(row, below))
+            bool(below)
+            and len(set(row.filled)) + bool(left) >= width
+            and not over_numbers & MISSING_NUMBER
+            and (not any(map(is_number, row.filled)) or _are_numbered(row, below))
         )
 
-    def is_title(index: int) -> bool:
-        row, following = rows[index : index + 2]
-        size = len(row.filled) + (not row.cells[0] and len(row.cells) > 1 and bool(row.cells[1]))
-        if size == 1 < max(width, len(following.filled)) or 2 * size < width:
-            return True
-        if not names_all(index + 1):
+    def ends_a_preface(index: int) -> bool:
+        """Return whether names follow an empty row, and little above them looks like data."""
+        above, row, below = rows[index - 1 : index + 2]
+        if not (numeric and above.end < row.start and row.end == below.start):
             return False
-        numbers = sum(map(is_number, row.cells))
+        like_data = (len(rows[i].filled) >= width and not could_be_names(i) for i in range(index))
+        return could_be_names(index) and 2 * sum(like_data) < index
+
+    def is_title(index: int) -> bool:
+        row, below = rows[index : index + 2]
+        size = len(row.filled) + (not row.cell(0) and bool(row.cell(1)))
+        if size == 1 < max(width, len(below.filled)) or 2 * size < width:
+            return True
+        if not could_be_names(index + 1):
+            return False
+        numbers = sum(map(is_number, row.filled))
         if numbers == 1 or (numbers and not _are_numbered(row, rows[index + 2 :])):
             return True
-        spaced = [b", " in data[r.start : r.end] for r in (row, following)] == [True, False]
-        wider = len(following.filled)
-        if not numeric:
-            return fullest > 1 and spaced and len(row.cells) != len(following.cells)
-        return size < wider or (wider > 1 and (spaced or len(row.cells) > len(following.cells)))
+        sentence = b", " in data[row.start : row.end] and b", " not in data[below.start : below.end]
+        if not numeric:  # Any row of words could be names, so ask for more.
+            return sentence and len(row.cells) != len(below.cells)
+        return sentence or size < len(below.filled) or len(row.cells) > len(below.cells)
 
-    # Notes in any shape may stand above an empty row, if names follow it.
-    first = 0
-    for index in range(1, len(rows) - 1):
-        above, row, below = rows[index - 1 : index + 2]
-        if numeric and above.end < row.start and row.end == below.start and names_all(index):
-            like_data = sum(
-                len(r.filled) >= width and not names_all(i) for i, r in enumerate(rows[:index])
-            )
-            if 2 * like_data <= index and (
-                index > 1 or len(row.filled) > 1 or mostly_numbers(below.cells)
-            ):
-                first = index
-                break
-    return next((i for i in range(first, len(rows) - 1) if not is_title(i)), len(rows) - 1)
+    last = len(rows) - 1
+    first = next(filter(ends_a_preface, range(1, last)), 0)
+    return next(filterfalse(is_title, range(first, last)), last)
+
+
+def _is_units(row: Row, numeric: list[int], width: int) -> bool:
+    """Return whether a row has words above all the numbers, in brackets or with nothing beside."""
+    units = [row.cell(column) for column in numeric]
+    if units != row.filled or any(unit in MISSING_NUMBER or is_number(unit) for unit in units):
+        return False
+    return 1 < len(units) < width or all(unit[0] in "([" for unit in units)
 
 
 def _are_numbered(row: Row, below: list[Row]) -> bool:
@@ -227,7 +248,7 @@ def _are_numbered(row: Row, below: list[Row]) -> bool:
         return False
     values = [int(row.cells[i]) for i in columns]
     steps = {b - a for a, b in pairwise(values)}
-    beneath = [r.cells[i] for r in below[:5] for i in columns if i < len(r.cells)]
+    beneath = [other.cell(i) for other in below[:5] for i in columns]
     if all(map(is_year, values)) and len(set(values)) == len(values):
         return not all(cell.isdecimal() and is_year(float(cell)) for cell in beneath)
     if len(values) > 1 and values == list(range(len(values))):
@@ -244,7 +265,7 @@ def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Return whether a row holds names rather than data."""
     if not any(map(is_number, row.cells)) or _are_numbered(row, below):
         return True
-    over_numbers = {row.cells[i] for i in numeric if i < len(row.cells)} - MISSING_NUMBER
+    over_numbers = set(map(row.cell, numeric)) - MISSING_NUMBER
     return not is_number(row.filled[0]) and not all(map(is_number, over_numbers))
 
 
@@ -253,14 +274,32 @@ def _is_like_the_rest(row: Row, below: list[Row]) -> bool:
     return all(
         cell in MISSING_NUMBER
         or re.search(r"\d", cell)
-        or any(cell in other.cells[i : i + 1] for other in below)
+        or any(cell == other.cell(i) for other in below)
         for i, cell in enumerate(row.cells)
     )
 
 
-def _has_row_name(data: Bytes, row: Row, names: int) -> bool:
-    """Return whether a row starts with a quoted name that the header skips, as in write.table."""
-    return len(row.cells) == names + 1 and data[row.start : row.start + 1] == b'"'
+def _have_row_names(data: Bytes, rows: list[Row], names: int, separator: str, quoted: bool) -> bool:
+    """Return whether each row starts with a name that the header skips, as in R's write.table."""
+    if any(len(row.cells) != names + 1 for row in rows) or not any(row.cells[-1] for row in rows):
+        return False
+    counted = all(row.cells[0] == str(number) for number, row in enumerate(rows, 1))
+    # Between commas, a counted row with a cell too many may hold a decimal comma instead.
+    return (counted and separator != ",") or (quoted and all(_opens_quoted(data, r) for r in rows))
+
+
+def _opens_quoted(data: Bytes, row: Row) -> bool:
+    return data[row.start] == ord('"')
+
+
+def _last_lines(data: Bytes, start: int) -> Iterator[tuple[int, bytes]]:
+    """Yield each line from the last back to byte `start`, with the byte at which it begins."""
+    end = len(data)
+    for size in (2**12, 2**17, len(data)):  # The first is nearly always enough.
+        reach = max(start, end - size)
+        for line in reversed(data[reach:end].splitlines(keepends=True)[reach > start :]):
+            end -= len(line)
+            yield end, line
 
 
 def _find_end(
@@ -268,34 +307,26 @@ def _find_end(
 ) -> tuple[int, Row | None]:
     """Return the byte at which the rows of data end, and the row of totals there, if any."""
     width, left = len(header.filled), header.cells.index(header.filled[0])
-    end = position = len(data)
-    notes = 0  # Sparse lines that count as notes only if an empty row turns up above them
-    while position > start and notes < 20:
-        reach = max(start, position - 2**16)
-        window = data[reach:position].rstrip(b"\r\n")
-        line_start = reach + max(window.rfind(b"\n"), window.rfind(b"\r")) + 1 if window else reach
-        line = window[line_start - reach :]
-        if line.count(b'"') % 2 or (line_start == reach > start and window):
-            break  # Perhaps the end of a cell that has several lines
-        row = next(rows_of(line, separator, 0), Row([], [], 0, 0))
-        gap_below = data[line_start + len(line) : position] not in (b"", b"\n", b"\r", b"\r\n")
-        if gap_below or not row.filled:
-            end, notes = position, 0
-        position = line_start
+    end = len(data)
+    undecided = 0  # Lines that count as notes only if a note or an empty row turns up above them
+    for position, line in _last_lines(data, start):
+        if line.count(b'"') % 2 or undecided > 20:
+            break  # An odd quotation mark may close a cell that has several lines.
+        row = next(rows_of(line, separator, 0))
         if not row.filled:
-            end = line_start
+            end, undecided = position, 0
             continue
         label = row.filled[0]
-        if not notes and _TOTAL.fullmatch(label) and any(map(is_number, row.cells)):
-            return line_start, row._replace(start=line_start, end=end)
+        if not undecided and _TOTAL.fullmatch(label) and any(map(is_number, row.filled)):
+            return position, row._replace(start=position, end=end)
         wordy = not is_number(label) and label not in MISSING_NUMBER
-        alone = len(row.filled) == 1 < width and wordy and row.cells.index(label) <= left
-        if _NOTE.match(label) and (alone or ":" in label or width == 1):
-            end, notes = line_start, 0
-        elif alone and not notes and " " in label and (len(row.cells) == 1 or left in numeric):
-            end = line_start
-        elif alone or (wordy and len(row.filled) < width and b", " in line):
-            notes += 1
+        alone = wordy and len(row.filled) == 1 < width and row.cells.index(label) <= left
+        unlike_a_row = (len(row.cells) == 1 or left in numeric) and (" " in label or width > 2)
+        marked = _NOTE.match(label) and (alone or ":" in label or width == 1)
+        if marked or (alone and unlike_a_row):
+            end, undecided = position, 0
+        elif alone or (wordy and len(row.cells) < width and b", " in line):
+            undecided += 1
         else:
             break
     return end, None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ _NUMBER = {
     )
     for mark, grouped in _GROUPED.items()
 }
+_NO_GROUPING = str.maketrans("", "", ",. '’")
 _BRACKETED = re.compile(r"(\D?) ?\(([^-+]+)\)")
 
 
@@ -61,66 +63,75 @@ def read_numbers(
 
     `known_marks` are the decimal marks that the file's other columns have shown.
     """
-    shown = {name: {c: mark_shown(c) for c in set(cells)} for name, cells in columns.items()}
-    tally = Counter(mark for marks in shown.values() for mark in marks.values())
-    file_marks = known_marks | tally.keys() & {".", ","}
+    read = {name: cells.mask(cells.isin(MISSING)) for name, cells in columns.items()}
+    distinct = {name: cells.unique().tolist() for name, cells in columns.items()}
+    shown = {
+        name: dict(zip(cells, map(mark_shown, cells), strict=True))
+        for name, cells in distinct.items()
+        if not any(map(_CODE.fullmatch, cells)) or any("," in cell for cell in cells)
+    }
+    tally = Counter(chain.from_iterable(marks.values() for marks in shown.values()))
+    file_marks = known_marks | (tally.keys() & {".", ","})
     if separator == "," and not decimal:
         # Decimal commas are rare between commas, so one "1,5" does not outweigh "118,491".
-        decimal = "," if file_marks == {","} and tally[","] > bool(tally["?"]) else "."
-    read = {}
-    for name, cells in columns.items():
-        if any(map(_CODE.fullmatch, shown[name])) and "," not in shown[name].values():
-            read[name] = cells.mask(cells.isin(MISSING))
-            continue
-        marks = {decimal} if decimal else set(shown[name].values()) & {".", ","} or file_marks
-        unclear = [cell for cell, mark in shown[name].items() if mark == "?"]
-        if not marks and separator != ";" and all("." in cell for cell in unclear):
-            marks = {"."}
-        if unclear and len(marks) != 1:
-            row = int(cells.isin(unclear).argmax())
-            raise LessonsError(
-                f"Column {name!r} holds {cells.iloc[row]!r} in row {row + 1}, and nothing settles "
-                "whether that mark sets off decimals or thousands. Save the table as .xlsx, or "
-                "give the decimal mark: read_table(path, decimal=',') or decimal='.'."
-            )
-        usual = min(marks, default=".")
-        cell_marks = {
-            cell: usual if decimal or mark in ("", "?") else mark
-            for cell, mark in shown[name].items()
-        }
-        read[name] = _convert(cells, _plain_spellings(cell_marks))
+        decimal = "," if file_marks == {","} and tally[","] > min(tally["?"], 1) else "."
+    for name, marks in shown.items():
+        usual = decimal or _column_mark(columns[name], marks, file_marks, separator)
+        for cell, mark in marks.items():
+            marks[cell] = usual if decimal or mark in ("", "?") else mark
+        read[name] = _convert(columns[name], _plain_spellings(marks))
     return read
 
 
-def _plain_spellings(cell_marks: dict[str, str]) -> dict[str, str]:
+def _column_mark(
+    cells: pd.Series, shown: dict[str, str], file_marks: set[str], separator: str
+) -> str:
+    """Return the decimal mark by which to read a column's 1,234, or raise an error if unsure."""
+    unclear = [cell for cell, mark in shown.items() if mark == "?"]
+    marks = (set(shown.values()) & {".", ","}) or file_marks
+    if len(marks) == 1 or not unclear:
+        return min(marks, default=".")
+    counts = any(len(cell) == 3 and cell.isdigit() for cell in shown)  # 536 beside 118,491
+    if not marks and separator != ";" and (counts or "." in unclear[0]):
+        return "."
+    row = int(cells.isin(unclear).argmax())
+    raise LessonsError(
+        f"Column {cells.name!r} holds {cells.iloc[row]!r} in row {row + 1}, and nothing settles "
+        "whether that mark sets off decimals or thousands. Save the table as .xlsx, or give the "
+        "decimal mark: read_table(path, decimal=',') or decimal='.'."
+    )
+
+
+def _plain_spellings(marks: dict[str, str]) -> dict[str, str]:
     """Return Python's spelling of each cell that is a number in the column's unit."""
-    found = {}
-    for cell, mark in cell_marks.items():
+    plain, units = {}, {}
+    for cell, mark in marks.items():
         signed = _BRACKETED.sub(r"-\1\2", cell) if cell.endswith(")") else cell
         if match := _NUMBER[mark].fullmatch(signed):
             sign, before, late_sign, whole, rest, after = match.groups("")
             minus = "-" if (sign + late_sign).strip("+") else ""
-            digits = whole if whole.isdigit() else re.sub(r"\D", "", whole)
-            found[cell] = minus + digits + rest.replace(",", "."), before + after
-    unit = max(
-        units := Counter(u for _, u in found.values() if u), key=units.__getitem__, default=""
-    )
-    if unit == "%" and any(not u and float(plain) for plain, u in found.values()):
+            plain[cell] = minus + whole.translate(_NO_GROUPING) + rest.replace(",", ".")
+            units[cell] = before + after
+    tally = Counter(filter(None, units.values()))
+    unit = max(tally, key=tally.__getitem__, default="")
+    if unit == "%" and any(float(plain[cell]) for cell in plain if not units[cell]):
         unit = ""  # Beside 12%, a bare 0.5 could be a share or a percentage.
-    return {cell: plain for cell, (plain, u) in found.items() if u in ("", unit)}
+    return {cell: plain[cell] for cell in plain if units[cell] in ("", unit)} if tally else plain
 
 
 def _convert(cells: pd.Series, plain: dict[str, str]) -> pd.Series:
     """Return the cells as numbers if none is a stray or would lose a digit, and else as text."""
-    positions, distinct = pd.factorize(cells)
+    positions, uniques = pd.factorize(cells)
+    distinct = uniques.tolist()
     spelt = [None if cell in MISSING_NUMBER else plain.get(cell, cell) for cell in distinct]
-    whole = [int(cell) for cell in plain.values() if re.fullmatch(r"-?\d{1,400}", cell)]
+    all_whole = all(cell.lstrip("-").isdigit() for cell in plain.values())
+    whole = [int(cell[:99]) for cell in plain.values()] if all_whole else []
     largest = max(map(abs, whole), default=0)
-    others = set(distinct) - plain.keys() - MISSING_NUMBER - {"inf", "-inf", "Inf", "-Inf"}
+    strays = set(distinct) - plain.keys() - MISSING_NUMBER - {"inf", "-inf", "Inf", "-Inf"}
     values: pd.Series
     if len(whole) == len(spelt) and largest < 2**63:
         values = pd.Series([int(plain[cell]) for cell in distinct])
-    elif not others and largest <= LARGEST_EXACT_FLOAT:
+    elif not strays and largest <= LARGEST_EXACT_FLOAT:
         values = pd.Series([float(cell) if cell else np.nan for cell in spelt])
     else:
         values = pd.Series(spelt, dtype="str")

@@ -17,6 +17,7 @@ from lessons_lib.data.table_layout import Bytes, Layout, find_layout, is_year, q
 from lessons_lib.data.table_numbers import (
     LARGEST_EXACT_FLOAT,
     MISSING,
+    MISSING_NUMBER,
     first_mark,
     mostly_numbers,
     read_numbers,
@@ -59,6 +60,7 @@ def _read_rows(data: Bytes, layout: Layout, decimal: str | None, file: Path | No
     table.columns = pd.Index(labels)
     if survey.lines > len(table):
         _check_rows(data, layout)
+        survey.untidy = True  # A cell of several lines may have Windows line ends.
 
     has_empty_rows = all(dtype.kind not in "ib" for dtype in table.dtypes) and _has_gap(table)
     unproven = [label for label in labels if shown[label] != mark]
@@ -146,6 +148,7 @@ def _parse(data: Bytes, layout: Layout, file: Path | None, **options: Any) -> pd
 
     def parse(**more: Any) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            warnings.simplefilter("error", pd.errors.ParserWarning)  # It warns of lost cells.
             table: pd.DataFrame = pd.read_csv(
                 file if file and whole else io.BytesIO(data[layout.start : layout.end]),
                 skiprows=1 if whole else 0,
@@ -164,7 +167,7 @@ def _parse(data: Bytes, layout: Layout, file: Path | None, **options: Any) -> pd
             return table
         if table.loc[:, named:].isna().all(axis=None):
             return table.loc[:, : named - 1]
-    except pd.errors.ParserError:
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
         pass
     _check_rows(data, layout)
     return parse(usecols=options.get("usecols", range(named)))
@@ -188,26 +191,27 @@ def _check_rows(data: Bytes, layout: Layout) -> None:
 
 
 def _sample(cells: pd.Series) -> list[str]:
-    """Return about fifty filled cells from all through a column of text."""
+    """Return up to fifty filled cells from all through a column of text."""
 
-    def spread(values: Any) -> list[str]:
-        return [v for v in values[:: len(values) // 50 + 1] if isinstance(v, str) and v]
+    def spread(cells: pd.Series) -> list[str]:
+        picked = cells.array[:: len(cells) // 50 + 1].tolist()
+        return [cell for cell in picked if isinstance(cell, str) and cell not in MISSING_NUMBER]
 
-    sample = spread(cells.array)
-    return sample if len(sample) > 10 else spread(cells[cells.notna() & (cells != "")].array)
+    sample = spread(cells)
+    return sample if len(sample) > 10 else spread(cells[~cells.isin(MISSING_NUMBER)].dropna())
 
 
 def _is_numeric(cells: pd.Series) -> bool:
-    filled = cells[~cells.isin(MISSING)]
-    return filled.empty or mostly_numbers(_sample(filled))
+    sample = _sample(cells)
+    return not sample or mostly_numbers(sample)
 
 
 def _tidy(cells: pd.Series) -> pd.Series:
-    """Return text without spaces at either end, with ordinary spaces and whole accents."""
-    positions, distinct = pd.factorize(cells.fillna(""))
-    spaced = (cell.replace("\xa0", " ").replace("\u202f", " ").strip() for cell in distinct)
-    tidy = pd.array([unicodedata.normalize("NFC", cell) for cell in spaced], dtype="str")
-    return pd.Series(tidy.take(positions))
+    """Return text with no padding, and with ordinary spaces, line ends and accents."""
+    text = "\0".join(cells.fillna("").tolist())  # One long string is far quicker than many.
+    text = text.replace("\xa0", " ").replace("\u202f", " ").replace("\r\n", "\n")
+    tidy = map(str.strip, unicodedata.normalize("NFC", text).split("\0"))
+    return pd.Series(list(tidy), dtype="str")
 
 
 def _are_initials(cells: list[str]) -> bool:
