@@ -13,7 +13,8 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 # A number as people type it, with either decimal mark.
-_TYPED_NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
+_TYPED_NUMBER = re.compile(r"[-+−$£€₹\s]*[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[%€\s]*")
+_CODE = re.compile(r"0\d+")
 
 
 def which_rows(index: pd.Index, chosen: Mask) -> str:
@@ -22,9 +23,17 @@ def which_rows(index: pd.Index, chosen: Mask) -> str:
     return f"1 row (row {first})" if count == 1 else f"{count} rows, first in row {first}"
 
 
+def require_rows(data: object) -> None:
+    """Raise an error unless the data is a DataFrame with something in it."""
+    if not isinstance(data, pd.DataFrame):
+        raise LessonsError(f"The data comes first, as a DataFrame, not as {type(data).__name__}.")
+    if not len(data):
+        raise LessonsError("The data has no rows. Check how it was filtered.")
+
+
 def column(data: pd.DataFrame, name: Hashable) -> pd.Series:
     """Return the one column that has this name."""
-    if name not in data.columns:
+    if not isinstance(name, Hashable) or name not in data.columns:
         raise LessonsError(f"The data has no column {name!r}. Check the name against data.columns.")
     found = data[name]
     if found.ndim > 1:
@@ -48,13 +57,16 @@ def cleaned(values: pd.Series) -> pd.Series:
 
 
 def reject_stray_words(values: pd.Series) -> None:
-    """Raise an error if a text column holds mostly numbers, and something else besides."""
+    """Raise an error for a word in a text column that holds mostly numbers."""
     if values.dtype.kind != "O" or isinstance(values.dtype, pd.CategoricalDtype):
         return
     codes, distinct = values.factorize()
-    is_word = np.array([not _TYPED_NUMBER.fullmatch(str(text)) for text in distinct], bool)[codes]
-    if 0 < is_word.mean() <= 0.5:
-        first = int(is_word.argmax())
+    texts = [str(value) for value in distinct.tolist()]
+    is_word = np.array([not _TYPED_NUMBER.fullmatch(text) for text in texts])
+    mostly_numbers = is_word[codes].mean() <= 0.5 or is_word.mean() <= 0.25
+    # A leading zero, as in 007, shows that the column holds codes.
+    if is_word.any() and mostly_numbers and not any(map(_CODE.fullmatch, texts)):
+        first = int(is_word[codes].argmax())
         raise LessonsError(
             f"{values.name!r} holds numbers, but row {values.index[first]} has "
             f"{values.iloc[first]!r}. Mend that value, or use .astype('category') for labels."

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.columns import Floats, column, numbers
+from lessons_lib.modeling.columns import Floats, column, numbers, require_rows
 from lessons_lib.modeling.folds import read_folds
 from lessons_lib.modeling.least_squares import nested_errors
 
@@ -24,17 +23,15 @@ def error_curve(
     if folds is None:
         errors = {"train_error": nested_errors(variables, [np.zeros(len(data), bool)])[0, :, 0]}
     else:
-        labels, fold = read_folds(folds, len(data))
-        held_out = (fold == k for k in range(len(labels)))
+        held_out = read_folds(folds, len(data)).held_out()
         train, test = nested_errors(variables, held_out).mean(axis=0).T
         errors = {"train_error": train, "test_error": test}
     return pd.DataFrame(errors, index=pd.RangeIndex(len(variables), name="m"))
 
 
 def _response_last(data: pd.DataFrame, response: Hashable) -> Floats:
+    require_rows(data)
     column(data, response)
-    if not len(data):
-        raise LessonsError("The data has no rows. Check how it was filtered.")
     all_numeric = all(dtype.kind in "biuf" for dtype in set(data.dtypes))
     if not (all_numeric and np.isfinite(table := data.to_numpy(float, na_value=np.nan)).all()):
         # Column by column is slower, but can say what is wrong.

@@ -1,163 +1,101 @@
-"""Turn a model's terms into the numeric variables of a least-squares fit, as R's lm does."""
+"""Multiply a model's factors out into the variables of a least-squares fit, as R's lm does."""
 
-import ast
-from collections import Counter
+from contextlib import suppress
+from functools import reduce
 from itertools import product
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.columns import Floats, Mask, numbers
-from lessons_lib.modeling.factors import Evaluator
+from lessons_lib.modeling.columns import Floats, Mask
+from lessons_lib.modeling.factors import Factor, make_factor, make_response
+from lessons_lib.modeling.folds import Folds
 from lessons_lib.modeling.formula import Model
+from lessons_lib.modeling.powers import Powers, read_powers
 from lessons_lib.modeling.transforms import polynomials
-
-# A term as its factors and their powers: x:I(x*z) is {"x": 2, "z": 1}.
-Powers = Counter[str]
 
 
 class Design:
-    """Builds a model's variables for one fold after another, and reuses what it can."""
+    """A model's variables on every row, with anything learnt taken from the training rows.
+
+    `known` holds factors that need no working out, because another fold's design has them.
+    """
 
     def __init__(
-        self, model: Model, data: pd.DataFrame, labels: pd.Index, fold: NDArray[np.intp]
+        self, model: Model, data: pd.DataFrame, folds: Folds, train: Mask, known: dict[str, Factor]
     ) -> None:
-        self.model, self.data, self.labels, self.fold = model, data, labels, fold
-        self.learns = False  # Whether the variables change with the training rows.
-        self._fixed: dict[str, Floats] = {}
-        self._categorical: set[str] = set()
-
-    def build(self, train: Mask) -> tuple[Floats, bool]:
-        """Return the predictors and then the response as rows, and whether to add an intercept."""
-        self._train, self._values = train, dict(self._fixed)
-        response = self._factor(self.model.response, as_response=True)
-        terms = [
-            sum(choice, Powers())
-            for term in self.model.terms
-            for choice in product(*map(self._as_powers, term))
+        self._data, self._folds, self._train, self._factors = data, folds, train, dict(known)
+        self._polynomials: dict[str, Floats] = {}
+        response = make_response(model.response, data, train)
+        self._terms = [
+            sum(parts, Powers())
+            for term in model.terms
+            for parts in product(*map(self._as_powers, term))
         ]
         # A category's dummies sum to 1, so they bring the intercept back.
-        intercept = self.model.intercept or any(
-            len(term) == 1 and term.keys() <= self._categorical for term in terms
+        self.intercept = model.intercept or any(
+            len(term) == 1 and self._factor(*term).categorical for term in self._terms
         )
-        present = {frozenset(term.items()) for term in terms + [Powers()] * intercept}
-        blocks = [self._term(term, terms[:i], present) for i, term in enumerate(terms)]
-        return np.concatenate([*blocks, response]), intercept
+        self._present = {frozenset(term.items()) for term in self._terms}
+        if self.intercept:
+            self._present.add(frozenset())
+        blocks = [self._variables(term, self._terms[:i]) for i, term in enumerate(self._terms)]
+        self.variables = np.concatenate([*blocks, response.variables])
+        self.reusable = {code: each for code, each in self._factors.items() if not each.learnt}
+        self.suits_any_fold = not (
+            response.learnt or self._polynomials or len(self.reusable) < len(self._factors)
+        )
 
-    def _term(
-        self, term: Powers, earlier: list[Powers], present: set[frozenset[tuple[str, int]]]
-    ) -> Floats:
-        numeric = [code for code in term if self._is_number(code)]
+    def _variables(self, term: Powers, earlier: list[Powers]) -> Floats:
         # With all its lower powers in the model, a power can give way to any polynomial of that
         # degree. The fit is the same, and it survives rounding when x is a year or a distance.
-        replace_powers = term.total() > 1 and all(
-            frozenset((term - Powers(dict(zip(numeric, less, strict=True)))).items()) in present
-            for less in product(*(range(term[code] + 1) for code in numeric))
-        )
-        block = None
+        replace_powers = term.total() > 1 and self._has_lower_powers(term)
+        parts = []
         for code, power in term.items():
-            rows = self._factor(code)
-            if code in self._categorical:
+            part = self._factor(code).variables
+            if self._factor(code).categorical:
                 rest = term - Powers([code])
                 # R leaves out the first level when earlier terms already account for it.
                 if not rest or any(rest.items() <= other.items() for other in earlier):
-                    rows = rows[1:]
-            elif code in numeric and replace_powers:
-                self.learns = True
-                rows = polynomials(rows[0], power, self._train)[-1:]
+                    part = part[1:]
+            elif replace_powers and self._is_number(code):
+                part = self._polynomial(code, power)
             elif power > 1:
-                rows = (rows / (np.abs(rows).max() or 1)) ** power
-            block = rows if block is None else (rows[:, None] * block).reshape(-1, rows.shape[1])
-        assert block is not None
-        return block
+                part = part**power
+            parts.append(part)
+        return reduce(lambda a, b: (b[:, None] * a).reshape(-1, len(self._data)), parts)
+
+    def _has_lower_powers(self, term: Powers) -> bool:
+        reductions = [
+            [Powers({code: k}) for k in range(power + 1)]
+            for code, power in term.items()
+            if self._is_number(code)
+        ]
+        lower = (term - sum(less, Powers()) for less in product(*reductions))
+        return all(frozenset(other.items()) in self._present for other in lower)
+
+    def _polynomial(self, code: str, degree: int) -> Floats:
+        if code not in self._polynomials:
+            highest = max(term[code] for term in self._terms)
+            x = self._factor(code).variables[0]
+            self._polynomials[code] = polynomials(x, highest, self._train)
+        return self._polynomials[code][[degree - 1]]
 
     def _as_powers(self, code: str) -> list[Powers]:
-        """Return a factor as one product of powers, or as several for a raw poly."""
-        if code.isidentifier():
-            options = [Powers([code])]
-        else:
-            options = _read_powers(ast.parse(code, mode="eval").body)
-        # Working out the factor as it was written also checks it.
-        self._factor(code)
-        plain = all(option and all(map(self._is_number, option)) for option in options)
-        return options if plain else [Powers([code])]
+        """Return the factor as products of single numeric variables, or else as it stands."""
+        products = read_powers(code, len(self._factor(code).variables))
+        # A part such as np.pi, or x.mean(), is no variable when it stands alone.
+        with suppress(LessonsError):
+            if all(powers and all(map(self._is_number, powers)) for powers in products):
+                return products
+        return [Powers([code])]
 
     def _is_number(self, code: str) -> bool:
-        return len(self._factor(code)) == 1 and code not in self._categorical
+        factor = self._factor(code)
+        return len(factor.variables) == 1 and not factor.categorical
 
-    def _factor(self, code: str, as_response: bool = False) -> Floats:
-        """Return a factor's variables as rows. A category has a dummy for every level."""
-        if code not in self._values:
-            evaluator = Evaluator(self.data, self._train)
-            value = evaluator.evaluate(code)
-            if value.ndim == 2:
-                if as_response:
-                    raise LessonsError("The response has several columns. Use one at a time.")
-                rows = value.T
-            elif value.dtype.kind in "mM":
-                rows = numbers((value - _zero(value)) / pd.Timedelta(days=1))[None]
-            elif value.dtype.kind == "f" or as_response:
-                rows = numbers(value)[None]
-            else:
-                self._categorical.add(code)
-                rows = self._dummies(value)
-            self._values[code] = rows
-            if evaluator.learnt:
-                self.learns = True
-            else:
-                self._fixed[code] = rows
-        return self._values[code]
-
-    def _dummies(self, values: pd.Series) -> Floats:
-        codes, levels = values.factorize(sort=True)
-        some_fold = np.empty(len(levels), int)
-        some_fold[codes] = self.fold
-        lonely = np.bincount(codes, self.fold != some_fold[codes]) == 0
-        if lonely.any():
-            first = int(lonely.argmax())
-            raise LessonsError(
-                f"{values.name!r} has the level {levels.tolist()[first]!r} only in fold "
-                f"{self.labels[some_fold[first]]}, so a fit to the other folds cannot predict it. "
-                "Merge rare levels, or leave the column out."
-            )
-        return np.asarray(codes == np.arange(len(levels))[:, None], float)
-
-
-def _zero(times: pd.Series) -> pd.Timestamp | pd.Timedelta:
-    """R counts dates in days from the start of 1970."""
-    return pd.Timestamp(0, tz=times.dt.tz) if times.dtype.kind == "M" else pd.Timedelta(0)
-
-
-def _read_powers(node: ast.expr) -> list[Powers]:
-    match node:
-        case ast.Call(
-            ast.Name("poly"),
-            [x, ast.Constant(int(degree))],
-            [ast.keyword("raw", ast.Constant(True))],
-        ):
-            return [_raised(_product(x), k) for k in range(1, degree + 1)]
-    return [_product(node)]
-
-
-def _product(node: ast.expr) -> Powers:
-    """Return the powers that the code multiplies together. Constants only change the units."""
-    match node:
-        case ast.Call(ast.Name("I"), [inner]):
-            return _product(inner)
-        case ast.Constant(int(number) | float(number)) if number:
-            return Powers()
-        case ast.BinOp(left, ast.Mult(), right):
-            return _product(left) + _product(right)
-        case ast.BinOp(left, ast.Div(), ast.Constant()):
-            return _product(left)
-        case ast.BinOp(base, ast.Pow(), ast.Constant(int(k) | float(k))) | ast.Call(
-            ast.Attribute(ast.Name("np"), "power"), [base, ast.Constant(int(k))]
-        ) if k % 1 == 0:
-            return _raised(_product(base), int(k))
-    return Powers([ast.unparse(node)])
-
-
-def _raised(powers: Powers, k: int) -> Powers:
-    return Powers({code: power * k for code, power in powers.items()})
+    def _factor(self, code: str) -> Factor:
+        if code not in self._factors:
+            self._factors[code] = make_factor(code, self._data, self._folds, self._train)
+        return self._factors[code]

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessons_lib.modeling.columns import Floats
+from lessons_lib.modeling.columns import Floats, require_rows
 from lessons_lib.modeling.design import Design
+from lessons_lib.modeling.factors import Factor
 from lessons_lib.modeling.folds import read_folds
 from lessons_lib.modeling.formula import parse
 from lessons_lib.modeling.least_squares import nested_errors
@@ -13,12 +14,16 @@ from lessons_lib.modeling.least_squares import nested_errors
 
 def fold_errors(data: pd.DataFrame, formula: str, folds: ArrayLike) -> pd.DataFrame:
     """Return each fold's train_error and test_error: RMSEs of a fit to the other folds' rows."""
-    labels, fold = read_folds(folds, len(data))
-    design = Design(parse(formula, data.columns), data, labels, fold)
+    require_rows(data)
+    model, plan = parse(formula, data.columns), read_folds(folds, len(data))
     errors: list[Floats] = []
-    while (k := len(errors)) < len(labels):
-        variables, intercept = design.build(train=fold != k)
-        # Variables that learn nothing from the training rows serve every fold at once.
-        served = [k] if design.learns else range(k, len(labels))
-        errors.extend(nested_errors(variables, (fold == j for j in served), intercept)[:, -1])
-    return pd.DataFrame(np.array(errors), index=labels, columns=["train_error", "test_error"])
+    known: dict[str, Factor] = {}
+    for test in plan.held_out():
+        design = Design(model, data, plan, ~test, known)
+        if design.suits_any_fold:
+            errors = list(nested_errors(design.variables, plan.held_out(), design.intercept))
+            break
+        errors.extend(nested_errors(design.variables, [test], design.intercept))
+        known = design.reusable
+    whole_model = np.array([by_size[-1] for by_size in errors])
+    return pd.DataFrame(whole_model, index=plan.labels, columns=["train_error", "test_error"])

@@ -1,12 +1,14 @@
 """Deal rows into folds, and read fold labels back."""
 
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from lessons_lib.errors import LessonsError
+from lessons_lib.modeling.columns import Mask
 
 
 class Shuffler(Protocol):
@@ -26,16 +28,27 @@ def assign_folds(n: int, k: int, rng: Shuffler) -> NDArray[np.int64]:
     return rng.permutation(np.arange(n) % k + 1)
 
 
-def read_folds(folds: ArrayLike, n: int) -> tuple[pd.Index, NDArray[np.intp]]:
-    """Return the sorted distinct labels, and for each row the position of its label among them."""
+class Folds(NamedTuple):
+    """The sorted distinct labels, and for each row the position of its label among them."""
+
+    labels: pd.Index
+    of_row: NDArray[np.intp]
+
+    def held_out(self) -> Iterator[Mask]:
+        """Return a mask of each fold's rows in turn."""
+        return (self.of_row == k for k in range(len(self.labels)))
+
+
+def read_folds(folds: ArrayLike, n: int) -> Folds:
+    """Return the folds that one label for each of n rows describes, matched by position."""
     if np.shape(folds) != (n,):
         raise LessonsError(
             f"folds needs one label for each of the {n} rows, but has the shape "
             f"{np.shape(folds)}. Make the labels with assign_folds(len(data), k, rng)."
         )
     positions, labels = pd.Index(folds).factorize(sort=True)  # type: ignore[arg-type]
-    if positions.min(initial=0) < 0:
+    if positions.min() < 0:
         raise LessonsError("folds has missing labels. Give every row a fold.")
     if len(labels) < 2:
         raise LessonsError("folds needs at least two different labels, or no rows are left to fit.")
-    return pd.Index(labels, name="fold"), positions
+    return Folds(pd.Index(labels, name="fold"), positions)

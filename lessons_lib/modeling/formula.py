@@ -36,7 +36,7 @@ class Model:
 
 def parse(formula: str, columns: pd.Index) -> Model:
     """Return the formula's model, with main effects before interactions as in R."""
-    code = _with_aliases(formula, columns)
+    code = _with_aliases(formula, columns) if isinstance(formula, str) else ""
     left, _, right = code.partition("~")
     if not (left.strip() and right.strip()):
         raise LessonsError(f"The formula {formula!r} needs two sides, as in 'y ~ x'.")
@@ -101,7 +101,7 @@ def _reject_lost_powers(tree: ASTNode, columns: pd.Index) -> None:
         names = {str(part) for part in base if _is_variable(part)}
         has_dot = any(isinstance(part, ASTNode) and not part.args for part in base)
         if len(names) == 1 and not has_dot:
-            name = readable(names.pop(), columns)
+            name, power = readable(names.pop(), columns), readable(str(power), columns)
             raise LessonsError(
                 f"In a formula, {symbol} crosses terms, and {name} crossed with itself is just "
                 f"{name}. Write I({name}**{power}) for the power."

@@ -9,7 +9,8 @@ from lessons_lib.modeling.columns import Floats, paired
 
 def mse(actual: ArrayLike, predicted: ArrayLike) -> float:
     """Return the mean squared error, which divides by n."""
-    return float(np.mean(_errors(actual, predicted) ** 2))
+    errors = _errors(actual, predicted)
+    return float(errors @ errors / len(errors))
 
 
 def rmse(actual: ArrayLike, predicted: ArrayLike) -> float:
@@ -28,7 +29,7 @@ def huber(actual: ArrayLike, predicted: ArrayLike, delta: float = 1.0) -> float:
         raise LessonsError(f"delta must be above 0, not {delta}.")
     size = np.abs(_errors(actual, predicted))
     capped = np.minimum(size, delta)
-    return float(np.mean(capped * (size - capped / 2)))
+    return float((capped @ size - capped @ capped / 2) / len(size))
 
 
 def _errors(actual: ArrayLike, predicted: ArrayLike) -> Floats:

@@ -17,21 +17,23 @@ def polynomials(x: Floats, degree: int, train: Mask) -> Floats:
     With a constant they give the same fit as x, x², ..., but stay distinct in floating point,
     because a, b, ... are training values that lie far apart.
     """
-    rows = np.ones((degree + 1, len(x)))
+    rows = np.empty((degree, len(x)))
     known = x[train]
     root = known[np.abs(known - known.mean()).argmin()]
-    for k in range(1, degree + 1):
-        rows[k] = rows[k - 1] * (x - root)
-        size = np.abs(rows[k][train])
-        rows[k] /= size.max() or 1
+    for k, row in enumerate(rows):
+        np.subtract(x, root, out=row)
+        if k:
+            row *= rows[k - 1]
+        size = np.abs(row[train])
+        row /= size.max() or 1
         root = known[size.argmax()]
-    return rows[1:]
+    return rows
 
 
 def poly(x: ArrayLike, degree: int = 1, raw: bool = False, *, train: Mask) -> Floats:
     """Return columns that give the same fit as R's poly."""
     if degree < 1 or degree % 1:
-        raise ValueError("the degree must be a whole number, 1 or more")
+        raise ValueError("The degree must be a whole number, 1 or more.")
     x = vector(x, "poly's argument")
     if raw:
         return x[:, None] ** np.arange(1, degree + 1)
