@@ -17,8 +17,8 @@ from lessons_lib.decks.markup import data_address
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_FRAMES = 120
-MOST_BYTES = 1_500_000
+MOST_FRAMES = 150
+MOST_BYTES = 1_800_000
 _DRAWN_BY = (
     *(f"{folder}/**/*.py" for folder in ("data", "modeling", "figures", "explorers")),
     "decks/frames.py",
@@ -52,12 +52,13 @@ def explorer_html(name: str, most_bytes: int) -> str:
 def grid(controls: list[tuple[int, int]], most_frames: int) -> list[list[int]]:
     """The positions to keep of each control, given as (number of positions, starting position).
 
-    Both ends and the start always stay, and the longest control gives up positions first.
+    Both ends and the start always stay, and a control keeps five positions for as long as it can.
     """
     counts = [length for length, _ in controls]
     while prod(counts) > most_frames and max(counts) > 3:
-        longest = max(range(len(counts)), key=lambda i: (counts[i], controls[i][0]))
-        counts[longest] -= 1
+        # Thin the one with most of its positions left, so that all stay equally fine.
+        thinnable = [i for i, count in enumerate(counts) if count > 3]
+        counts[max(thinnable, key=lambda i: (counts[i] > 5, counts[i] / controls[i][0]))] -= 1
     kept = []
     for (length, start), count in zip(controls, counts, strict=True):
         positions = [round(i * (length - 1) / max(count - 1, 1)) for i in range(count)]
@@ -128,5 +129,5 @@ def _encode(picture: Image, first: Image | None = None) -> str:
         changed = ImageChops.add(ImageChops.add(red, green), blue).point(lambda v: 255 * (v > 0))
         picture = Image.composite(picture.convert("RGBA"), Image.new("RGBA", first.size), changed)
     encoded = BytesIO()
-    picture.save(encoded, "WEBP", lossless=True, method=1, quality=25)
+    picture.save(encoded, "WEBP", lossless=True, method=3, quality=50)
     return data_address("image/webp", encoded.getvalue())
