@@ -45,6 +45,7 @@ class Layout:
     start: int  # The rows of data are the bytes from start to end.
     end: int
     quoted: bool  # Whether text is in quotes, as R writes it
+    indented: bool  # Whether spaces follow separators
     totals: Row | None = None  # A row after `end` that calls itself a total
 
 
@@ -85,7 +86,8 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
             "It holds a web page, JSON or a document, not a table. Save the data as CSV."
         )
     separator = separator or (preamble[1] or b"").decode("latin-1")
-    separator = separator or _find_separator(_first_lines(data, preamble.end()))
+    lines = _first_lines(data, preamble.end())
+    separator = separator or _find_separator(lines)
     rows = _first_rows(data, separator, preamble.end())
     if not rows:
         raise LessonsError("It is empty. Save or download it again.")
@@ -119,7 +121,8 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
     width = max(len(names), *(len(row.cells) for row in body))
     padded = [row.cells + [""] * (width - len(row.cells)) for row in body]
     sample = [list(column) for column in zip(*padded, strict=True)]
-    return Layout(separator, names, width, sample, start, end, quoted, totals)
+    indented = separator == " " or any(separator + " " in line for line in lines)
+    return Layout(separator, names, width, sample, start, end, quoted, indented, totals)
 
 
 def _first_rows(data: Bytes, separator: str, start: int) -> list[Row]:

@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -22,7 +23,7 @@ from lessons_lib.data.table_numbers import (
     mostly_numbers,
     read_numbers,
 )
-from lessons_lib.data.table_survey import Survey, count_zeros, survey_rows
+from lessons_lib.data.table_survey import count_zeros, survey_rows
 from lessons_lib.errors import LessonsError
 
 
@@ -54,18 +55,19 @@ def _read_rows(data: Bytes, layout: Layout, decimal: str | None, file: Path | No
     shown = {label: first_mark(cells) for label, cells in samples.items()}
     commas = layout.separator != "," and (decimal == "," if decimal else "," in shown.values())
     mark = "," if commas else "."
-    survey = survey_rows(data, layout)
-    parse = partial(_parse, data, layout, file, skipinitialspace=survey.indented)
-    table = parse(decimal=mark, na_values=MISSING)
+    parse = partial(_parse, data, layout, file)
+    with ThreadPoolExecutor(1) as background:
+        survey = background.submit(survey_rows, data, layout)
+        table = parse(decimal=mark, na_values=MISSING, skipinitialspace=layout.indented)
     table.columns = pd.Index(labels)
-    if survey.lines > len(table):
+    zeros, lines = survey.result()
+    if lines > len(table):
         _check_rows(data, layout)
-        survey.untidy = True  # A cell of several lines may have Windows line ends.
 
     has_empty_rows = all(dtype.kind not in "ib" for dtype in table.dtypes) and _has_gap(table)
     unproven = [label for label in labels if shown[label] != mark]
     marks_vary = commas or layout.separator == ";" or decimal == ","
-    doubtful = labels if has_empty_rows else _doubtful(table, layout, survey, unproven, marks_vary)
+    doubtful = labels if has_empty_rows else _doubtful(table, layout, zeros, unproven, marks_vary)
     if not doubtful:
         return table
 
@@ -93,7 +95,7 @@ def _has_gap(table: pd.DataFrame) -> bool:
 
 
 def _doubtful(
-    table: pd.DataFrame, layout: Layout, survey: Survey, unproven: list[str], marks_vary: bool
+    table: pd.DataFrame, layout: Layout, zeros: int, unproven: list[str], marks_vary: bool
 ) -> list[str]:
     """Return the columns that pandas may have misread. A clean file has none.
 
@@ -107,14 +109,13 @@ def _doubtful(
         return count_zeros("\n".join(cells).encode(), layout.separator)
 
     # Leading zeros that are in the file but in no column of text were lost from a number.
-    lost_zeros = survey.zeros
+    lost_zeros = zeros
     for label in sorted(words, key=lambda label: -zeros_in(words[label])) if lost_zeros else []:
-        lost_zeros -= zeros_in(columns[label].dropna().tolist()) if lost_zeros else 0
+        lost_zeros -= zeros_in(np.asarray(columns[label].dropna()).tolist()) if lost_zeros else 0
 
     def is_doubtful(label: str, cells: pd.Series) -> bool:
         if label in words:
-            may_hold_na = _are_initials(words[label]) and cells.hasnans
-            return survey.untidy or label in spelt_oddly or may_hold_na
+            return label in spelt_oddly or _are_doubtful_words(cells, words[label])
         if cells.dtype == "float64":
             values = cells.to_numpy()
             huge = max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= LARGEST_EXACT_FLOAT
@@ -147,6 +148,7 @@ def _parse(data: Bytes, layout: Layout, file: Path | None, **options: Any) -> pd
     whole = file and len(above) == 1 and layout.end == len(data) and above[0].count(b'"') % 2 == 0
 
     def parse(**more: Any) -> pd.DataFrame:
+        settings: dict[str, Any] = {"skipinitialspace": True} | options | more
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             warnings.simplefilter("error", pd.errors.ParserWarning)  # It warns of lost cells.
             table: pd.DataFrame = pd.read_csv(
@@ -157,7 +159,9 @@ def _parse(data: Bytes, layout: Layout, file: Path | None, **options: Any) -> pd
                 index_col=False,
                 keep_default_na=False,
                 compression=None,
-                **options | more,
+                # Reading in pieces, pandas 3.0 cuts short a long row that opens a piece.
+                low_memory=not pd.__version__.startswith("3.0."),
+                **settings,
             )
         return table
 
@@ -170,7 +174,7 @@ def _parse(data: Bytes, layout: Layout, file: Path | None, **options: Any) -> pd
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         pass
     _check_rows(data, layout)
-    return parse(usecols=options.get("usecols", range(named)))
+    return parse(usecols=options.get("usecols", range(named)), skipinitialspace=True)
 
 
 def _check_rows(data: Bytes, layout: Layout) -> None:
@@ -206,12 +210,29 @@ def _is_numeric(cells: pd.Series) -> bool:
     return not sample or mostly_numbers(sample)
 
 
+def _are_doubtful_words(cells: pd.Series, sample: list[str]) -> bool:
+    """Return whether a column of words needs tidying, or may have lost the code NA."""
+    values = np.asarray(cells).tolist()
+    distinct = set(values) if len(set(sample)) < len(sample) else values  # Whichever is quicker
+    try:
+        text = "\0".join(distinct)
+    except TypeError:  # Some are missing.
+        if _are_initials(sample):
+            return True
+        text = "\0".join([word for word in distinct if isinstance(word, str)])
+    padded = any(pad in text and (pad + "\0" in text or "\0" + pad in text) for pad in " \t\n")
+    return padded or text != _ordinary(text).strip()
+
+
+def _ordinary(text: str) -> str:
+    """Return text with ordinary spaces and line ends, and each accent joined to its letter."""
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
+    return text.replace("\r\n", "\n") if "\r" in text else text
+
+
 def _tidy(cells: pd.Series) -> pd.Series:
-    """Return text with no padding, and with ordinary spaces, line ends and accents."""
-    text = "\0".join(cells.fillna("").tolist())  # One long string is far quicker than many.
-    text = text.replace("\xa0", " ").replace("\u202f", " ").replace("\r\n", "\n")
-    tidy = map(str.strip, unicodedata.normalize("NFC", text).split("\0"))
-    return pd.Series(list(tidy), dtype="str")
+    text = "\0".join(cells.fillna("").tolist())  # One long string is quicker than many short ones.
+    return pd.Series([cell.strip() for cell in _ordinary(text).split("\0")], dtype="str")
 
 
 def _are_initials(cells: list[str]) -> bool:

@@ -224,6 +224,21 @@ def test_a_long_row_late_in_a_long_file_is_named(read):
         read(LONG + "1,2,3,4\n5,6,7\n")
 
 
+def test_a_long_row_is_found_where_pandas_starts_a_new_piece(read):
+    with pytest.raises(LessonsError, match="Line 262146"):
+        read("a,b,c\n" + "1,2,3\n" * 2**18 + "1,2,3,4\n1,2,3\n")
+
+
+@pytest.mark.parametrize("cell", [" z", "z ", '" z"', '"z "', ' "z"', "z\xa0"])
+def test_padding_late_in_a_long_file_is_removed(read, cell):
+    table = read(LONG + f'1,2,"a, b"\n3,4,{cell}\n')
+    assert table["label"].tolist()[-2:] == ["a, b", "z"]
+
+
+def test_a_late_space_before_a_quoted_comma_shifts_nothing(read):
+    assert read(LONG + '3, "4,000", z\n').iloc[-1].tolist() == [3, 4000, "z"]
+
+
 def test_late_oddities_in_a_long_file_are_read(read):
     table = read((LONG + '1,"2,500",é ,,\n').encode("windows-1252"))
     assert table.iloc[-1].tolist() == [1, 2500, "é"]
