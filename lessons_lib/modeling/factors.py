@@ -30,7 +30,7 @@ def make_factor(code: str, data: pd.DataFrame, folds: Folds, train: Mask) -> Fac
     if values.dtype.kind == "M":
         values = values - pd.Timestamp(0, tz=values.dt.tz)
     if values.dtype.kind == "m":
-        values = values.div(np.timedelta64(1, "D"))
+        values = values.dt.total_seconds() / pd.Timedelta(days=1).total_seconds()
     return Factor(numbers(values)[None], False, evaluator.learnt)
 
 

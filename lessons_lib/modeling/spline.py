@@ -15,10 +15,10 @@ def basis(x: Floats, knots: Floats) -> Floats:
     rows = np.arange(len(x))
     straight, bent = np.zeros((2, len(x), len(knots)))
     for knot, share in (piece, 1 - along), (piece + 1, along):
-        inside = np.clip(share, 0, 1)
         straight[rows, knot] = share
-        # This is share³ − share between the knots, and its tangent beyond them.
-        bent[rows, knot] = (inside**2 * (3 * share - 2 * inside) - share) * gaps[piece] ** 2 / 6
+        # Beyond an end knot, which has no curvature, its neighbour's share is negative: no cubic.
+        inside = np.maximum(share, 0)
+        bent[rows, knot] = (inside * inside * inside - share) * gaps[piece] ** 2 / 6
     return straight + bent @ curvature
 
 

@@ -46,6 +46,11 @@ def test_agrees_with_refitting_every_model(seed):
     assert_allclose(error_curve(data, "y", folds), by_refitting(data, folds), rtol=1e-10)
 
 
+def test_the_mean_alone_is_cross_validated():
+    curve = error_curve(pd.DataFrame({"y": [1, 3, 8]}), "y", [1, 2, 3])
+    assert_allclose(curve, [[(2.5 + 3.5 + 1) / 3, (4.5 + 1.5 + 6) / 3]])
+
+
 def test_layout_and_untouched_input():
     data = five_rows(z=[1.0, 0, 0, 2, 1])
     before = data.copy()
@@ -101,6 +106,17 @@ def test_an_aliased_column_adds_nothing(make_w):
     folds = assign_folds(30, 3, rng)
     expected = error_curve(data, "y", folds).iloc[[0, 1, 1]]
     assert_allclose(error_curve(data.assign(w=make_w(data[0])), "y", folds), expected, rtol=1e-12)
+
+
+def test_a_constant_first_column_does_not_displace_the_intercept():
+    errors = error_curve(five_rows(same=7)[["same", "x", "y"]], "y").train_error
+    assert_allclose(errors, MEAN_THEN_LINE[[0, 0, 1]])
+
+
+@pytest.mark.parametrize(("terms", "plain"), [("0 + zero + x", "0 + x"), ("0 + zero", "0")])
+def test_a_column_of_zeros_is_dropped_with_no_intercept(terms, plain):
+    ours, expected = (fold_errors(five_rows(zero=0), f"y ~ {t}", STEPS) for t in (terms, plain))
+    assert_allclose(ours, expected)
 
 
 def test_rounding_in_an_earlier_column_is_not_mistaken_for_news():

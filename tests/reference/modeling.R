@@ -114,6 +114,12 @@ if (sys.nframe() == 0) {
      300   60 tied    ripple 1
      # Newton's steps alone would end elsewhere.
      137   14 tied    ripple 0.1
+     # The starting point, or the length of a step, decides where the search ends.
+    1044   30 uniform both   0.1
+    1115   12 uniform ripple 0.5
+    1212   30 tied    both   0.1
+    1240   20 uniform ripple 0.1
+    1492   12 uniform ripple 0.1
      # The two penalties give curves that lie apart.
      264   30 even    wave   1
      275   60 skewed  wave   1
