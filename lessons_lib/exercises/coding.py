@@ -83,11 +83,14 @@ class Exercise:
         if all(answer is ... for answer in answers):
             return untouched
         answer = answers[0] if len(answers) == 1 else answers
+        unsolved = [name for name, value in earlier.items() if value is ...]
         try:
             with _quietly():
-                cases = self._cases(answer, earlier)
+                cases = self._cases(answer, {} if unsolved else earlier)
                 if all(result is ... for result, _ in cases):
                     return untouched
+                if unsolved:
+                    raise WrongForm(f"`{unsolved[0]}` is still `...`. Solve that step first.")
                 complaint = self._complaint(cases, earlier)
         except WrongForm as wrong:
             complaint = str(wrong)
@@ -111,9 +114,6 @@ class Exercise:
         return [(_call(answer, inputs), inputs) for inputs in self.cook(self.trials, **earlier)]
 
     def _complaint(self, cases: list[tuple[Any, Any]], earlier: dict[str, object]) -> str | None:
-        for name, value in earlier.items():
-            if value is ...:
-                return f"`{name}` is still `...`. Solve the step that makes it first."
         right = self.cook(self.solve, **earlier)
         expected = [result for result, _ in self._cases(right, earlier)]
 

@@ -1,6 +1,7 @@
 """An explorer as a widget in a notebook."""
 
 import io
+from html import escape
 
 import ipywidgets as widgets
 from PIL.Image import Image
@@ -19,8 +20,10 @@ def explore(name: str) -> None:
     alt = canvas.scene.alt
     text = canvas.fingerprint()
     still = canvas.picture()
-    controls = {key: _widget(control) for key, control in canvas.scene.controls.items()}
-    image = widgets.Image(value=_jpeg(still), format="jpeg", width=_WIDTH_ON_SCREEN, tooltip=alt)
+    controls = {key: control_widget(control) for key, control in canvas.scene.controls.items()}
+    image = widgets.Image(value=_jpeg(still), format="jpeg", width=_WIDTH_ON_SCREEN)
+    # The image widget takes no alt text, so screen readers get it from an invisible neighbour.
+    described = widgets.HTML(f'<span role="img" aria-label="{escape(alt)}"></span>')
 
     # The browser holds back further moves until this returns, then sends only the latest.
     def redraw(_change: object) -> None:
@@ -28,11 +31,12 @@ def explore(name: str) -> None:
 
     for control in controls.values():
         control.observe(redraw, "value")
-    box = widgets.VBox([*controls.values(), image])
+    box = widgets.VBox([*controls.values(), image, described])
     show_picture(still, text, alt, _WIDTH_ON_SCREEN, **box._repr_mimebundle_())
 
 
-def _widget(control: Control) -> widgets.Widget:
+def control_widget(control: Control) -> widgets.Widget:
+    """The control as a labelled slider or menu."""
     kind = widgets.Dropdown if isinstance(control.start, str) else widgets.SelectionSlider
     return kind(
         options=[(control.text(value), value) for value in control.values],

@@ -1,0 +1,162 @@
+"""The checking mechanism, on a small lesson of its own."""
+
+from copy import deepcopy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lessons_lib import exercise, question, tally
+from lessons_lib.errors import LessonsError
+from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.exercises.replies import Reply, progress
+
+lesson = Lesson()
+WORDS = {"praise": "Good.", "hints": ["A little.", "A lot."]}
+
+
+@lesson.given
+def sides():
+    return pd.Series([2.0, 3.0, 5.0], index=["a", "b", "c"])
+
+
+@lesson.exercise("roots", mistakes={"Squared.": lambda right: right**2}, **WORDS)
+def roots(sides):
+    # One for each side.
+    roots = np.sqrt(sides)
+    return roots
+
+
+@lesson.exercise("table", mistakes={}, **WORDS)
+def table(sides):
+    return pd.DataFrame({"m": [1, 2, 3], "error": sides.to_numpy()})
+
+
+@lesson.exercise(
+    "total",
+    mistakes={"A mean.": lambda: np.mean},
+    trials=lambda sides: [(sides,), (sides * 2,)],
+    **WORDS,
+)
+def total():
+    return np.sum
+
+
+ROOTS, TABLE, TOTAL = lesson.items.values()
+RIGHT = np.sqrt(sides())
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        RIGHT, RIGHT[::-1], RIGHT.to_dict(), RIGHT.tolist(), tuple(RIGHT), RIGHT.to_frame(),
+        RIGHT.reset_index(drop=True), RIGHT.to_numpy(np.float32), RIGHT.round(2),
+        RIGHT.astype("Float64"),
+    ],
+)  # fmt: skip
+def test_any_container_of_the_right_values_passes(answer):
+    before = deepcopy(answer)
+    assert ROOTS.verdict(answer).state == "solved"
+    assert repr(answer) == repr(before)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        (sides(), "Squared."),
+        (None, "`return` missing"),
+        ("1.41", "needs 3 numbers, and you gave the text '1.41'"),
+        (["1.41", "1.73", "2.24"], "needs 3 numbers"),
+        ([1, 2], "needs 3 numbers, and you gave [1, 2]"),
+        (np.ones((3, 3)), "an array of shape (3, 3)"),
+        ([1, np.nan, 2], "missing value"),
+        ([1, ..., 2], "still `...`"),
+        (RIGHT.round(1), "not it"),
+        (RIGHT * 1.001, "not it"),
+        (RIGHT.mean, "a function"),
+    ],
+)
+def test_a_wrong_answer_is_described(answer, reply):
+    assert reply in str(ROOTS.verdict(answer))
+    assert ROOTS.verdict(answer).state == "not right yet"
+
+
+def test_a_table_is_read_by_its_column_names():
+    right = table(sides())
+    for answer in (right[["error", "m"]], right.set_index("m"), right.assign(more=1)):
+        assert TABLE.verdict(answer).state == "solved"
+    assert "no column `error`" in TABLE.verdict(right[["m"]]).text
+    assert "2 rows" in TABLE.verdict(right[:2]).text
+
+
+def test_a_function_is_tried_on_several_inputs():
+    assert TOTAL.verdict(sum).state == "solved"
+    assert TOTAL.verdict(lambda values: sum(values) / 3).text == "A mean."
+    assert "Called with [4, 6, 10], it returns 10" in TOTAL.verdict(lambda values: 10).text
+    assert "function itself" in TOTAL.verdict(10).text
+    assert TOTAL.verdict(lambda values: ...).state == "not attempted"
+
+
+def test_a_function_that_raises_is_shown_its_own_line():
+    def broken(values):
+        return values["missing"]
+
+    reply = TOTAL.verdict(broken).text
+    assert 'at `return values["missing"]`' in reply and "KeyError" in reply
+
+
+def test_earlier_results_replace_the_givens_and_are_not_changed():
+    def spoils(values):
+        result, values[:] = values.sum(), 0
+        return result
+
+    mine = pd.Series([4.0, 9.0])
+    assert ROOTS.verdict([2, 3], sides=mine).state == "solved"
+    assert TOTAL.verdict(spoils, sides=mine).state == "solved"
+    assert mine.tolist() == [4, 9]
+    assert "`sides` is still `...`" in ROOTS.verdict([2, 3], sides=...).text
+    assert TOTAL.verdict(lambda values: ..., sides=...).state == "not attempted"
+    assert "your `sides`" in ROOTS.verdict([2, 3], sides="text").text
+
+
+def test_an_iterator_is_not_used_up():
+    values = iter(RIGHT)
+    assert ROOTS.verdict(values).state == "not right yet"
+    assert len(list(values)) == 3
+
+
+def test_hints_come_one_at_a_time_and_the_solution_is_the_body(capsys):
+    ROOTS.hint()
+    assert "A lot." not in capsys.readouterr().out
+    ROOTS.hint()
+    assert "Hint 2 of 2: A lot." in capsys.readouterr().out
+    assert ROOTS.code == "# One for each side.\nroots = np.sqrt(sides)"
+
+
+def test_a_students_text_stays_text():
+    assert "<script>" not in Reply("note", "`<script>` and <script>").html()
+
+
+def test_the_tally_follows_the_latest_checks_in_any_order(capsys):
+    def count():
+        capsys.readouterr()
+        tally()
+        return capsys.readouterr().out
+
+    progress.clear()
+    assert "Nothing to count" in count()
+    question("00-fair-test").check("b")
+    question("00-fair-test").check("B")
+    assert count() == "Solved: 1 of 2.\nNot attempted: `00-typical-price`.\n"
+    price = exercise("00-typical-price")
+    price.check(price.cook(price.solve))
+    question("00-fair-test")
+    assert count() == "Solved: 2 of 2.\n"
+    price.check(1)
+    assert count() == "Solved: 1 of 2.\nNot right yet: `00-typical-price`.\n"
+
+
+@pytest.mark.parametrize("name", ["00-fair-test", "00-nothing", "nothing"])
+def test_an_unknown_name_is_a_clear_error(name):
+    with pytest.raises(LessonsError, match="There is no exercise"):
+        exercise(name)
