@@ -1,0 +1,41 @@
+# From this folder: conda env create -f environment.yml
+name: inference-and-prediction
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.15
+  - beautifulsoup4>=4.13,<5
+  - click>=8.2,<9
+  - cycler>=0.12,<1
+  - formulaic>=1.2,<2
+  - ipykernel>=6.30,<8
+  - ipython>=9.0,<10
+  - ipywidgets>=8.1.7,<9
+  - jinja2>=3.1.6,<4
+  - jupyter_client>=8.6.3,<9
+  - jupyterlab>=4.4,<5
+  - markdown-it-py>=4.0,<5
+  - matplotlib-base>=3.10,<4
+  - mdit-py-plugins>=0.5,<1
+  - nbclient>=0.10.2,<1
+  - nbformat>=5.10.4,<6
+  - nbval>=0.11,<0.12
+  - numpy>=2.2,<3
+  - pandas>=3.0,<4
+  - pillow>=11.1,<14
+  - platformdirs>=4.3,<5
+  - pooch>=1.8.2,<2
+  - pygments>=2.19,<3
+  - python-calamine>=0.5,<1
+  - requests>=2.32,<3
+  - scikit-learn>=1.7,<2
+  - scipy>=1.15,<2
+  - statsmodels>=0.14.6,<0.16
+  - threadpoolctl>=3.5,<4
+  - tqdm>=4.67,<5
+  - pip
+  - pip:
+      - sphinx-revealjs>=3.2,<4
+      - ziamath>=0.12,<1
+      - .
