@@ -1,0 +1,335 @@
+"""Practice for notebook 02: losses, and the least-squares line."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.formula.api as smf
+
+from lessons_lib.data.bikes import bikes_table
+from lessons_lib.exercises.concept import Choice
+from lessons_lib.exercises.lesson import Lesson
+
+lesson = Lesson()
+FORMULA = "log_selling_price ~ log_km_driven"
+GUESSES = range(20_000, 100_001, 1_000)
+
+
+@lesson.given
+def bikes() -> pd.DataFrame:
+    return bikes_table()
+
+
+@lesson.given
+def fit(bikes: pd.DataFrame) -> Any:
+    return smf.ols(FORMULA, data=bikes).fit()
+
+
+lesson.question(
+    "02-line-of-averages",
+    "Suppose that E(Y | x) = 15 − 0.5x is exactly right. What does it say of bikes with x = 10?",
+    Choice(
+        "Every one of them has a log price of 10.",
+        "That would leave no scatter. The E stands for an average.",
+    ),
+    Choice(
+        "Their log prices average 10.",
+        "The line fixes the average at each x. It says nothing of how widely bikes spread.",
+        right=True,
+    ),
+    Choice(
+        "Most have a log price close to 10.",
+        "They may do, but the equation does not say so. Half at 8 and half at 12 would satisfy it.",
+    ),
+    Choice(
+        "Exactly half have a log price below 10.",
+        "That describes the median, which can differ from the mean when the scatter is lopsided.",
+    ),
+    hints=["What does the E stand for?", "Does anything in the equation describe the spread?"],
+)
+
+lesson.question(
+    "02-two-losses",
+    "On four bikes, line A has residuals 2, −2, 2, −2, and line B has 0, 0, 0, 5. "
+    "Which line is better?",
+    Choice(
+        "A, under both losses.",
+        "Work out the absolute loss, and remember that the signs do not cancel.",
+    ),
+    Choice(
+        "B, under both losses.",
+        "Three perfect hits are not enough for squared loss. What does the miss of 5 cost?",
+    ),
+    Choice(
+        "B under squared loss, and A under absolute loss.",
+        "It is squared loss that most dislikes one large miss, and B has the large miss.",
+    ),
+    Choice(
+        "A under squared loss, and B under absolute loss.",
+        "Squared loss is 16 against 25, and absolute loss is 8 against 5. The loss is part of "
+        "what you mean by better.",
+        right=True,
+    ),
+    hints=[
+        "There are four totals to work out: two lines, under two losses.",
+        "For A, squared loss is 4 + 4 + 4 + 4, and absolute loss is 2 + 2 + 2 + 2.",
+    ],
+)
+
+
+def _least_losses(bikes: pd.DataFrame) -> tuple[float, float]:
+    misses = bikes[["selling_price"]].to_numpy() - np.array(GUESSES)
+    return (misses**2).sum(axis=0).min(), np.abs(misses).sum(axis=0).min()
+
+
+@lesson.exercise(
+    "02-one-price",
+    praise="Compare them with the mean and the median price. Squared loss aims at the mean, which "
+    "a few dear bikes pull upwards, and absolute loss aims at the median.",
+    hints=[
+        "For one guess, the misses are the whole price column minus that guess. Score them, and "
+        "repeat for every guess.",
+        "With a list `losses` that holds one total for each guess, `guesses[np.argmin(losses)]` is "
+        "the winner.",
+    ],
+    mistakes={
+        "The two are swapped. Which loss is pulled further by the few very dear bikes?": (
+            lambda right: right[::-1]
+        ),
+        "Those are the least losses. Which guesses achieve them?": _least_losses,
+        "Those are positions in `guesses`. Give the prices that stand there.": (
+            lambda right: tuple(GUESSES.index(guess) for guess in right)
+        ),
+        "Your absolute loss lets misses cancel. Take each one's size before you add them up.": (
+            lambda right: (right[0], right[0])
+        ),
+        "The mean and the median are the right idea. Now confirm it: which of `guesses` win?": (
+            lambda bikes: (bikes["selling_price"].mean(), bikes["selling_price"].median())
+        ),
+        "Both are the lowest guess. Did you score against log prices, and not rupees?": (
+            lambda: (GUESSES[0], GUESSES[0])
+        ),
+    },
+)
+def one_price(bikes: pd.DataFrame) -> tuple[int, int]:
+    guesses = range(20_000, 100_001, 1_000)
+    price = bikes["selling_price"]
+    best_squared = min(guesses, key=lambda guess: ((price - guess) ** 2).sum())
+    best_absolute = min(guesses, key=lambda guess: (price - guess).abs().sum())
+    return best_squared, best_absolute
+
+
+lesson.question(
+    "02-what-best-means",
+    "You fit a least-squares line to some points. Which of these is certain?",
+    Choice(
+        "No line has a smaller squared loss on these points.",
+        "That is the whole promise: one family, one loss, these rows.",
+        right=True,
+    ),
+    Choice(
+        "No line will have a smaller squared loss on new points.",
+        "The line is tuned to these points, luck included. On new ones another may do better.",
+    ),
+    Choice(
+        "As many points lie above the line as below it.",
+        "The residuals sum to zero, but one large one above can balance many small ones below.",
+    ),
+    Choice(
+        "The residuals sum to zero, so a line is the right shape.",
+        "They do sum to zero, but they would even if the points lay on a circle.",
+    ),
+    hints=[
+        "What exactly was made as small as possible?",
+        "Try each claim on points that follow a curve, or that include one wild value.",
+    ],
+)
+
+
+def _line_with(slope_of: Callable[[float, float, float], float]) -> Callable[..., Any]:
+    def line(mean_x: float, mean_y: float, sd_x: float, sd_y: float, r: float) -> Any:
+        slope = slope_of(sd_x, sd_y, r)
+        return mean_y - slope * mean_x, slope
+
+    return line
+
+
+@lesson.exercise(
+    "02-from-summaries",
+    praise="The slope is the correlation, put into the data's units. Five summaries fix the line, "
+    "so very different clouds can share one: always look at the plot too.",
+    hints=[
+        "The two sums in the slope's formula also appear in r and in the variance of x. Solve "
+        "for each sum.",
+        "The top is (n − 1) × r × sd_x × sd_y, and the bottom is (n − 1) × sd_x². Much cancels.",
+        "With the slope in hand, choose the intercept that puts the line through the means.",
+    ],
+    trials=lambda: [
+        (10.0, 11.0, 2.0, 0.5, -0.6),
+        (3.0, 40.0, 1.5, 12.0, 0.8),
+        (-2.0, 1.0, 4.0, 3.0, 0.1),
+    ],
+    mistakes={
+        "The correlation has no units, and a slope is in units of y for each unit of x. Bring in "
+        "the standard deviations.": lambda: _line_with(lambda sd_x, sd_y, r: r),
+        "Your ratio is upside down. A slope is in units of y for each unit of x.": (
+            lambda: _line_with(lambda sd_x, sd_y, r: r * sd_x / sd_y)
+        ),
+        "That would be the slope of a perfect correlation. Where does `r` come in?": (
+            lambda: _line_with(lambda sd_x, sd_y, r: sd_y / sd_x)
+        ),
+        "Your slope is the covariance, which is only the top of the fraction.": (
+            lambda: _line_with(lambda sd_x, sd_y, r: r * sd_x * sd_y)
+        ),
+        "The numbers are right, but the intercept should come first.": (
+            lambda right: lambda *summaries: right(*summaries)[::-1]
+        ),
+    },
+)
+def from_summaries() -> Callable[..., Any]:
+    def line_from_summaries(
+        mean_x: float, mean_y: float, sd_x: float, sd_y: float, r: float
+    ) -> tuple[float, float]:
+        slope = r * sd_y / sd_x
+        return mean_y - slope * mean_x, slope
+
+    return line_from_summaries
+
+
+def _lowest_five(values: Any) -> set[int]:
+    return set(values.nsmallest(5).index)
+
+
+@lesson.exercise(
+    "02-bargains",
+    praise="Now look at them with `bikes.loc[list(bargains)]` before you buy. A residual holds all "
+    "that the model leaves out, such as age and make, so cheap for its distance may be no bargain.",
+    hints=[
+        "The log of a fraction is a difference of logs. Which difference does `fit` already hold?",
+        "A Series has `.nsmallest(5)`, and the result keeps its labels in `.index`.",
+    ],
+    mistakes={
+        "Those lie furthest above the line, so they are the dearest for their distance.": (
+            lambda fit: _lowest_five(-fit.resid)
+        ),
+        "Those are simply the cheapest bikes. Allow for how far each has been driven.": (
+            lambda bikes: _lowest_five(bikes["selling_price"])
+        ),
+        "Those save the most rupees. The question asks for the smallest fraction.": (
+            lambda bikes, fit: _lowest_five(bikes["selling_price"] - np.exp(fit.fittedvalues))
+        ),
+        "Those lie closest to the line. A bargain lies far below it.": (
+            lambda fit: _lowest_five(fit.resid.abs())
+        ),
+        "Those are the five residuals. Give the labels of their rows.": (
+            lambda fit: set(fit.resid.nsmallest(5))
+        ),
+    },
+)
+def bargains(fit: Any) -> set[int]:
+    # A residual is log(price / line's price), so the lowest are the smallest fractions.
+    bargains = fit.resid.nsmallest(5).index
+    return set(bargains)
+
+
+def _solved_for_x(fit: Any) -> Any:
+    return (np.log(20_000) - fit.params.iloc[0]) / fit.params.iloc[1]
+
+
+@lesson.exercise(
+    "02-other-way-round",
+    praise="Solving the first line for x gives a far larger distance. That line makes the misses "
+    "in price small, and this one the misses in distance, so the two sides of `~` cannot be "
+    "swapped by algebra.",
+    hints=[
+        "Which column is the response now? Least squares makes the misses in that column small.",
+        "Fit a new formula with the two sides swapped. Hand it the log of the price, and undo the "
+        "log of its answer.",
+    ],
+    mistakes={
+        "You solved the old line for x. That line keeps the misses in price small, and now it is "
+        "the misses in distance that matter.": lambda fit: np.exp(_solved_for_x(fit)),
+        "That is the old line solved for log distance. Distance is the response now, and it needs "
+        "a fit of its own.": _solved_for_x,
+        "That is the log of the distance. One step is left.": lambda right: np.log(right),
+        "That comes from a line through plain rupees and kilometres. Use the log columns.": (
+            lambda bikes: np.polyval(
+                np.polyfit(bikes["selling_price"], bikes["km_driven"], 1), 20_000
+            )
+        ),
+    },
+)
+def other_way_round(bikes: pd.DataFrame) -> float:
+    reverse = smf.ols("log_km_driven ~ log_selling_price", data=bikes).fit()
+    advert = pd.DataFrame({"log_selling_price": [np.log(20_000)]})
+    predicted_km = np.exp(reverse.predict(advert)).item()
+    return float(predicted_km)
+
+
+lesson.question(
+    "02-worse-typo",
+    "One price was typed ten times too high, and lies well above both fitted lines. "
+    "Now it gains another zero. What happens to the lines?",
+    Choice(
+        "Both move, and by about the same amount.",
+        "Under absolute loss, a point pulls no harder for being further away.",
+    ),
+    Choice(
+        "Neither moves, as one point is outvoted by the rest.",
+        "Many points dilute its effect on least squares, but that effect still grows with the "
+        "miss, without limit.",
+    ),
+    Choice(
+        "The least-squares line moves, and the other stays put.",
+        "The least absolute line is like a median: it matters which side a point is on, and not "
+        "how far away. The least-squares line is like a mean.",
+        right=True,
+    ),
+    Choice(
+        "The least absolute line moves, and the other stays put.",
+        "It is squared loss that grows ever steeper, so that a distant point pulls ever harder.",
+    ),
+    hints=[
+        "Raise the largest of five numbers. What happens to their mean, and to their median?",
+        "Which loss aims at the mean, and which at the median?",
+    ],
+)
+
+
+def _slopes_after(bikes: pd.DataFrame, typo: Callable[[Any], Any]) -> tuple[float, float]:
+    logs = bikes["log_selling_price"]
+    spoilt = bikes.assign(log_selling_price=logs.mask(bikes["km_driven"] > 100_000, typo(logs)))
+    fits = smf.ols(FORMULA, spoilt).fit(), smf.quantreg(FORMULA, spoilt).fit(q=0.5)
+    return fits[0].params.iloc[1], fits[1].params.iloc[1]
+
+
+@lesson.exercise(
+    "02-extra-zero",
+    praise="Set them beside the slopes of the clean table. A few bad rows flatten the "
+    "least-squares line more than the least absolute one, though that moves too.",
+    hints=[
+        "The formula reads `log_selling_price`, so that is the column that has to change.",
+        "Multiplying a price by ten adds `np.log(10)` to its log. `typed.loc[rows, column] += ...` "
+        "changes some rows of the copy `typed`.",
+    ],
+    tolerance=2e-3,
+    mistakes={
+        "Those are the slopes of the clean table. Did the log column change along with the price, "
+        "and did you fit the copy?": lambda bikes: _slopes_after(bikes, lambda logs: logs),
+        "You multiplied the log by ten. It is the price that gains a zero.": (
+            lambda bikes: _slopes_after(bikes, lambda logs: 10 * logs)
+        ),
+        "An extra zero adds one to a log in base ten, but these are natural logs.": (
+            lambda bikes: _slopes_after(bikes, lambda logs: logs + 1)
+        ),
+        "The two slopes are swapped.": lambda right: right[::-1],
+    },
+)
+def extra_zero(bikes: pd.DataFrame) -> tuple[float, float]:
+    typed = bikes.copy()
+    typed.loc[typed["km_driven"] > 100_000, "log_selling_price"] += np.log(10)
+    model = "log_selling_price ~ log_km_driven"
+    squared_slope = smf.ols(model, data=typed).fit().params["log_km_driven"]
+    absolute_slope = smf.quantreg(model, data=typed).fit(q=0.5).params["log_km_driven"]
+    return squared_slope, absolute_slope
