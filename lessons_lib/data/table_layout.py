@@ -237,11 +237,11 @@ def _count_titles(data: Bytes, rows: list[Row], numeric: list[int]) -> int:
 
 
 def _is_units(row: Row, numeric: list[int], width: int) -> bool:
-    """Return whether a row has words above all the numbers, in brackets or with nothing beside."""
-    units = [row.cell(column) for column in numeric]
+    """Return whether a row has words above numbers only: several, or such as (kg) and -."""
+    units = list(filter(None, map(row.cell, numeric)))
     if units != row.filled or any(unit in MISSING_NUMBER or is_number(unit) for unit in units):
         return False
-    return 1 < len(units) < width or all(unit[0] in "([" for unit in units)
+    return 1 < len(units) < width or (width > 1 and all(unit[0] in "([-" for unit in units))
 
 
 def _are_numbered(row: Row, below: list[Row]) -> bool:

@@ -61,6 +61,7 @@ SAME_TABLE = {
     "export details": "Report,Prices\nMade,2021-03-04\nRows,3\n\n" + CLEAN,
     "group names": "Item,Measures,\n" + CLEAN,
     "units": CLEAN.replace("weight\n", "weight\n,EUR,kg\n"),
+    "units with a blank": CLEAN.replace("weight\n", "weight\n,,(kg)\n"),
     "ruled-off footnotes": CLEAN + "=====\nFootnotes\n1 - Rounded.\n",
     "many comments": "# a remark, and more\n" * 300 + CLEAN,
     "empty rows": "\n\n" + CLEAN.replace("\nBeta", "\n\n,,\n  \nBeta") + "\n\n",
