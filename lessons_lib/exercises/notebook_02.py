@@ -51,29 +51,29 @@ lesson.question(
 
 lesson.question(
     "02-two-losses",
-    "On four bikes, line A has residuals 2, −2, 2, −2, and line B has 0, 0, 0, 5. "
+    "On four bikes, line P has residuals 2, −2, 2, −2, and line Q has 0, 0, 0, 5. "
     "Which line is better?",
     Choice(
-        "A, under both losses.",
+        "P, under both losses.",
         "Work out the absolute loss, and remember that the signs do not cancel.",
     ),
     Choice(
-        "B, under both losses.",
+        "Q, under both losses.",
         "Three perfect hits are not enough for squared loss. What does the miss of 5 cost?",
     ),
     Choice(
-        "B under squared loss, and A under absolute loss.",
-        "It is squared loss that most dislikes one large miss, and B has the large miss.",
+        "Q under squared loss, and P under absolute loss.",
+        "It is squared loss that most dislikes one large miss, and Q has the large miss.",
     ),
     Choice(
-        "A under squared loss, and B under absolute loss.",
+        "P under squared loss, and Q under absolute loss.",
         "Squared loss is 16 against 25, and absolute loss is 8 against 5. The loss is part of "
         "what you mean by better.",
         right=True,
     ),
     hints=[
         "There are four totals to work out: two lines, under two losses.",
-        "For A, squared loss is 4 + 4 + 4 + 4, and absolute loss is 2 + 2 + 2 + 2.",
+        "For P, squared loss is 4 + 4 + 4 + 4, and absolute loss is 2 + 2 + 2 + 2.",
     ],
 )
 
@@ -269,7 +269,7 @@ def other_way_round(bikes: pd.DataFrame) -> float:
 
 lesson.question(
     "02-worse-typo",
-    "One price was typed ten times too high, and lies well above both fitted lines. "
+    "A mistyped price lies far above both the least-squares line and the least absolute line. "
     "Now it gains another zero. What happens to the lines?",
     Choice(
         "Both move, and by about the same amount.",
