@@ -27,7 +27,6 @@ dependencies:
   - platformdirs>=4.3,<5
   - pooch>=1.8.2,<2
   - pygments>=2.19,<3
-  - python-calamine>=0.5,<1
   - requests>=2.32,<3
   - scikit-learn>=1.7,<2
   - scipy>=1.15,<2
@@ -36,6 +35,7 @@ dependencies:
   - tqdm>=4.67,<5
   - pip
   - pip:
+      - python-calamine>=0.12,<1
       - sphinx-revealjs>=3.2,<4
       - ziamath>=0.12,<1
       - .
