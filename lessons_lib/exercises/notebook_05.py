@@ -326,12 +326,11 @@ def error_on_unseen_days(covid: pd.DataFrame, unseen: pd.DataFrame) -> Callable[
     return unseen_error
 
 
-def _both_errors(fit: Any, days: pd.DataFrame, constant: float) -> tuple[float, float]:
-    return rmse(days["OR"], fit.predict(days)), rmse(days["OR"], np.full(len(days), constant))
-
-
-def _later(all_days: pd.DataFrame) -> pd.DataFrame:
-    return all_days[all_days["date"] > "2022-01-15"]
+def _both_errors(covid: pd.DataFrame, days: pd.DataFrame) -> tuple[float, float]:
+    """The exact fit's and the constant's RMSE on these days, without a slow 51-term formula."""
+    seen, new = (table.drop(columns=["date", "OR"]).assign(ones=1) for table in (covid, days))
+    exact = new.to_numpy() @ np.linalg.pinv(seen) @ covid["OR"].to_numpy()
+    return rmse(days["OR"], exact), rmse(days["OR"], np.full(len(days), covid["OR"].mean()))
 
 
 @lesson.exercise(
@@ -345,18 +344,15 @@ def _later(all_days: pd.DataFrame) -> pd.DataFrame:
     ],
     mistakes={
         "Your constant is the mean of the later days, which nobody knew in advance. "
-        "It must come from the training days.": lambda fit, all_days: _both_errors(
-            fit, _later(all_days), _later(all_days)["OR"].mean()
+        "It must come from the training days.": lambda right, all_days: (
+            right[0],
+            all_days.query("date > '2022-01-15'")["OR"].std(ddof=0),
         ),
         "One training day has slipped in: the last day of `covid` itself.": (
-            lambda fit, covid, all_days: _both_errors(
-                fit, all_days[all_days["date"] >= "2022-01-15"], covid["OR"].mean()
-            )
+            lambda covid, all_days: _both_errors(covid, all_days.query("date >= '2022-01-15'"))
         ),
         "Those are the errors on `unseen`, whose days lie between the training days. "
-        "Pick the later ones from `all_days`.": lambda fit, covid, unseen: _both_errors(
-            fit, unseen, covid["OR"].mean()
-        ),
+        "Pick the later ones from `all_days`.": lambda covid, unseen: _both_errors(covid, unseen),
         "Both numbers are right, but they have swapped places.": lambda right: right[::-1],
     },
 )

@@ -33,9 +33,9 @@ def stage(figure: Figure) -> Draw:
     train = np.sqrt(np.mean((seen[["OR"]].to_numpy() - seen_x @ coefficients) ** 2, axis=0))
     test = np.sqrt(np.mean((unseen[["OR"]].to_numpy() - predicted) ** 2, axis=0))
 
-    days, errors = figure.subplots(ncols=2, width_ratios=(6, 5))
+    days, errors = figure.subplots(ncols=2)
     days.plot(dates, unseen["OR"], ".", color=INK, markersize=3, label="Reported")
-    days.plot([], [], ".", color=ORANGE, label="Predicted")
+    days.plot([], [], ".", color=ORANGE, markersize=3, label="Predicted")
     days.axhline(0, color=GREY, linewidth=1)
     days.set(title="The unseen days", xlabel="Date", ylabel="New cases in Oregon")
     days.set_ylim(LOWEST, HIGHEST)
@@ -49,7 +49,7 @@ def stage(figure: Figure) -> Draw:
     errors.set(ylabel="RMSE (cases, log scale)", ylim=(-15, 30_000))
     errors.set_yticks([0, 100, 1_000, 10_000])
     errors.yaxis.set_major_formatter("{x:,.0f}")
-    figure.legend(loc="outside lower center", ncols=4, markerscale=2)
+    figure.legend(loc="outside upper center", ncols=4, markerscale=3)
 
     def draw(m: int) -> str:
         days.plot(dates, predicted[:, m], ".", color=ORANGE, markersize=3)
