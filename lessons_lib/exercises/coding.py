@@ -1,6 +1,5 @@
 """A coding exercise: its solution, and the check that compares a student's answer with it."""
 
-import ast
 import inspect
 import textwrap
 import traceback
@@ -15,6 +14,7 @@ import matplotlib.pyplot as plt
 from IPython.display import Code, display
 
 from lessons_lib.exercises.compare import WrongForm, agrees, conform, describe
+from lessons_lib.exercises.listing import listing
 from lessons_lib.exercises.replies import Hints, Reply, progress
 
 # A function whose parameters are filled in by name, from the lesson's givens.
@@ -57,15 +57,8 @@ class Exercise:
 
     @property
     def code(self) -> str:
-        """The solution as a student would type it: the body of `solve`, less its `return`."""
-        source = textwrap.dedent(inspect.getsource(self.solve))
-        function = ast.parse(source).body[0]
-        assert isinstance(function, ast.FunctionDef)
-        lines = source.splitlines()
-        first = function.body[0].lineno - 1
-        while lines[first - 1].lstrip().startswith("#"):
-            first -= 1
-        return textwrap.dedent("\n".join(lines[first : function.body[-1].lineno - 1])).strip()
+        """The solution as a student would type it."""
+        return listing(self.solve)
 
     def cook(self, recipe: Recipe, /, **known: object) -> Any:
         """Call a recipe on fresh copies of the givens that it names."""

@@ -39,7 +39,13 @@ def table(sides):
     **WORDS,
 )
 def total():
-    return np.sum
+    def total(
+        values: pd.Series,
+        start: float = 0,
+    ) -> float:
+        return start + values.sum()
+
+    return total
 
 
 ROOTS, TABLE, TOTAL = lesson.items.values()
@@ -131,6 +137,7 @@ def test_hints_come_one_at_a_time_and_the_solution_is_the_body(capsys):
     ROOTS.hint()
     assert "Hint 2 of 2: A lot." in capsys.readouterr().out
     assert ROOTS.code == "# One for each side.\nroots = np.sqrt(sides)"
+    assert TOTAL.code == "def total(values, start=0):\n    return start + values.sum()"
 
 
 def test_a_students_text_stays_text():
