@@ -1,0 +1,552 @@
+"""Practice for notebook 07: cross-validation in eight steps, on the student's own shuffle."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import statsmodels.formula.api as smf
+from matplotlib.axes import Axes
+
+from lessons_lib.data.r_random import Floats, RRandom
+from lessons_lib.exercises.coding import Recipe
+from lessons_lib.exercises.compare import agrees
+from lessons_lib.exercises.concept import Choice
+from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.figures.style import TEST, TRAIN
+from lessons_lib.modeling.curve import error_curve
+from lessons_lib.modeling.folds import assign_folds
+from lessons_lib.modeling.least_squares import nested_errors
+from lessons_lib.modeling.metrics import mae, mse, rmse
+
+lesson = Lesson()
+
+ROWS, FOLDS, PREDICTORS = 150, 4, 32
+SIZES = [1, 2, 4, 8, 16, 32, 64]
+ERRORS = ["train_error", "test_error"]
+
+
+@lesson.given
+def practice() -> pd.DataFrame:
+    rng = RRandom(7)
+    table = pd.DataFrame(rng.normal(size=(ROWS, 64))).rename(columns=lambda j: f"w{j + 1}")
+    signal = 10 + 3 * table["w1"] - 2 * table["w2"] + 2 * table["w3"] - table["w4"]
+    return table.assign(y=rng.normal(signal, 2))
+
+
+@lesson.given
+def practice_formula() -> str:
+    return _formula(PREDICTORS)
+
+
+@lesson.given
+def my_folds() -> np.ndarray:
+    return assign_folds(ROWS, FOLDS, RRandom(1))
+
+
+@lesson.given
+def in_fold_1(my_folds: Any) -> np.ndarray:
+    return np.asarray(np.asarray(my_folds) == 1)
+
+
+@lesson.given
+def my_predictions(practice: pd.DataFrame, in_fold_1: np.ndarray) -> Floats:
+    return _predictions(practice, ~in_fold_1)
+
+
+@lesson.given
+def my_errors(practice: pd.DataFrame, my_folds: Any) -> pd.DataFrame:
+    return _as_table(_by_fold(practice, my_folds)[:, PREDICTORS])
+
+
+@lesson.given
+def my_curve(practice: pd.DataFrame, my_folds: Any) -> pd.DataFrame:
+    return error_curve(practice, "y", my_folds).loc[SIZES]
+
+
+def _formula(m: int) -> str:
+    return "y ~ " + " + ".join(f"w{j}" for j in range(1, m + 1))
+
+
+def _predictions(practice: pd.DataFrame, rows: Any, m: int = PREDICTORS) -> Floats:
+    """Every row's prediction from a fit of the first m predictors to the chosen rows."""
+    design = np.column_stack([np.ones(ROWS), practice.iloc[:, :m]])
+    return np.asarray(design @ np.linalg.lstsq(design[rows], practice["y"][rows], rcond=None)[0])
+
+
+def _by_fold(practice: pd.DataFrame, folds: Any) -> Floats:
+    """RMSEs by [fold, m, training or test]."""
+    labels = np.asarray(folds)
+    return nested_errors(practice.to_numpy().T, [labels == k for k in np.unique(labels)])
+
+
+def _as_table(errors: Floats) -> pd.DataFrame:
+    return pd.DataFrame(errors, columns=ERRORS)
+
+
+def _redrawn(practice: pd.DataFrame, times: int) -> Floats:
+    """`_by_fold` for each of several other shuffles."""
+    rng = RRandom(2)
+    return np.array([_by_fold(practice, assign_folds(ROWS, FOLDS, rng)) for _ in range(times)])
+
+
+REDRAWN = (
+    "Those look like errors on other folds than `my_folds`. "
+    "Do you shuffle again inside the loop? Deal the folds once, and use them every time."
+)
+
+
+def _error_table_judge(mistakes: Mapping[str, Recipe], m: int | list[int], folds: int) -> Recipe:
+    """A judge for a table of errors at m predictors, each a mean over so many folds."""
+
+    def judge(answer: Any, right: Any, practice: pd.DataFrame, my_folds: Any) -> str | None:
+        if agrees(answer, right, 1e-6, rounded=True):
+            return None
+        for message, mistake in mistakes.items():
+            if agrees(answer, mistake(practice, my_folds), 1e-6, rounded=True):
+                return message
+        # A redraw cannot be replayed, but its errors fall where other shuffles' errors do.
+        others = _redrawn(practice, 25)[:, :, m]
+        centre, spread = others.mean(axis=(0, 1)), others.std(axis=(0, 1)) / np.sqrt(folds)
+        if (np.abs(answer.to_numpy() - centre) < 5 * spread).all():
+            return REDRAWN
+        return "No shuffle gives errors like those. Check which rows are fitted and which scored."
+
+    return judge
+
+
+lesson.question(
+    "07-each-row",
+    "In ten-fold cross-validation, what happens to any one row?",
+    Choice(
+        "It is in one fit, and is predicted nine times.",
+        "That is the wrong way round: each fit leaves one fold out, and uses all the others.",
+    ),
+    Choice(
+        "It is in all ten fits, and is predicted once.",
+        "Then the fit that predicts it would have seen it, and the miss would be training error.",
+    ),
+    Choice(
+        "It is in nine fits, and is predicted once.",
+        "It is predicted by the only fit that did not see it. So every row serves as test data.",
+        right=True,
+    ),
+    Choice(
+        "It depends on the shuffle: some rows are never predicted.",
+        "That would happen if the folds were redrawn for each fit. They are dealt only once.",
+    ),
+    hints=["A row has one label, and keeps it.", "In how many rounds is that label held out?"],
+)
+
+lesson.question(
+    "07-read-the-curves",
+    "Model A has training error 4 and cross-validated error 7. "
+    "Model B has 8 and 9, on the same folds. Which should predict new rows better?",
+    Choice(
+        "A, because its cross-validated error is lower.",
+        "Only the error on unseen rows counts. A's wide gap shows that it fits some noise, "
+        "and yet it has learnt more of the signal than B has.",
+        right=True,
+    ),
+    Choice(
+        "B, because its two errors are closer together.",
+        "A small gap means little overfitting, not good predictions. "
+        "A model that always guesses the mean has almost no gap.",
+    ),
+    Choice(
+        "A, because its training error is lower.",
+        "The right model for the wrong reason: columns of pure noise lower training error too.",
+    ),
+    Choice(
+        "B, because A's gap shows that A has learnt only noise.",
+        "A has fitted some noise, and its cross-validated error already pays for that.",
+    ),
+    hints=["Which numbers came from rows that the fits had not seen?", "Ignore the other two."],
+)
+
+lesson.question(
+    "07-final-fit",
+    "Five-fold cross-validation has chosen a formula. Which fit do you use on tomorrow's data?",
+    Choice(
+        "Of the five fits, the one with the lowest test error.",
+        "That fit most likely drew an easy fold, and it has seen only four fifths of the rows.",
+    ),
+    Choice(
+        "A new fit of that formula to all of the rows.",
+        "The five fits served to score the formula. Once it is chosen, every row can help to "
+        "estimate its coefficients.",
+        right=True,
+    ),
+    Choice(
+        "Of the five fits, the one with the lowest training error.",
+        "That fit merely left out the hardest rows. It is no better for it.",
+    ),
+    Choice(
+        "Any of the five, since their coefficients are the same.",
+        "Each saw different rows, so their coefficients differ. And each left a fifth unused.",
+    ),
+    hints=[
+        "Does cross-validation score one set of coefficients, or a way of getting them?",
+        "Which is better, on average: a fit to most of the rows or a fit to all of them?",
+    ],
+)
+
+
+def _judge_folds(answer: Floats) -> str | None:
+    labels, sizes = np.unique(answer, return_counts=True)
+    if len(labels) != FOLDS or 1 not in labels:
+        return _FOLD_COUNT
+    if np.ptp(sizes) > 1:
+        return _FOLD_SIZES
+    in_blocks = np.count_nonzero(np.diff(answer)) < 2 * FOLDS
+    in_turn = np.mean(answer[FOLDS:] == answer[:-FOLDS]) > 0.9
+    return _FOLD_ORDER if in_blocks or in_turn else None
+
+
+_FOLD_COUNT = "This exercise has four folds. Use each of the labels 1, 2, 3 and 4, and no other."
+_FOLD_SIZES = (
+    "Your folds differ in size by more than one row, as when each label is drawn separately. "
+    "Write out an even supply of labels, and then shuffle it."
+)
+_FOLD_ORDER = "The sizes are right, but the labels are still in order. Shuffle them."
+
+
+@lesson.exercise(
+    "07-step-1-folds",
+    praise="Two folds have 38 rows and two have 37. The later steps are checked on your shuffle.",
+    hints=[
+        "First make 150 labels that go 1, 2, 3, 4, 1, 2, ... Then shuffle them.",
+        "`np.arange(150) % 4` counts 0, 1, 2, 3, 0, ... A generator's `.permutation` shuffles.",
+    ],
+    mistakes={
+        _FOLD_COUNT: lambda: assign_folds(ROWS, 5, RRandom(1)),
+        _FOLD_SIZES: lambda: np.ceil(RRandom(1).uniform(0, FOLDS, ROWS)),
+        _FOLD_ORDER: lambda: np.arange(ROWS) % FOLDS + 1,
+    },
+    judge=_judge_folds,
+)
+def deal_folds(practice: pd.DataFrame) -> np.ndarray:
+    labels = np.arange(len(practice)) % 4 + 1
+    my_folds = RRandom(1).permutation(labels)
+    return my_folds
+
+
+@lesson.exercise(
+    "07-step-2-fit",
+    praise="Three quarters of those are fitted values. The rest are true predictions.",
+    hints=[
+        "The rows that you fit and the rows that you predict are different tables.",
+        "`practice[my_folds != 1]` is for `smf.ols`. Then give `.predict` the whole table.",
+    ],
+    mistakes={
+        "That fit has seen every row, so no row is left to test it. Leave fold 1 out.": (
+            lambda practice: _predictions(practice, slice(None))
+        ),
+        "That fit has seen only fold 1, the very rows that should be put aside.": (
+            lambda practice, in_fold_1: _predictions(practice, in_fold_1)
+        ),
+        "That fit has only the four real predictors. Use `practice_formula`.": (
+            lambda practice, in_fold_1: _predictions(practice, ~in_fold_1, m=4)
+        ),
+    },
+)
+def fit_the_rest(practice: pd.DataFrame, practice_formula: str, my_folds: Any) -> Floats:
+    in_fold_1 = np.asarray(my_folds) == 1
+    my_fit = smf.ols(practice_formula, practice[~in_fold_1]).fit()
+    my_predictions = my_fit.predict(practice)
+    return np.asarray(my_predictions)
+
+
+def _scored(metric: Callable[..., float], rows: Callable[[np.ndarray], Any]) -> Recipe:
+    """A metric of the student's predictions, on the rows that `rows(in_fold_1)` picks."""
+    return lambda practice, my_predictions, in_fold_1: metric(
+        practice["y"].to_numpy()[rows(in_fold_1)], my_predictions[rows(in_fold_1)]
+    )
+
+
+_SQUARED = "That is the mean squared error, in squared units. One step is left."
+_MIXED = "That scores all the rows, and so mixes those that the fit saw with those it did not."
+
+
+@lesson.exercise(
+    "07-step-3-training-error",
+    praise="The noise has σ = 2. A fit can get well below that only by fitting the noise.",
+    hints=[
+        "Training error uses only the rows that the fit saw.",
+        'Keep the rows where `my_folds != 1`, in both `practice["y"]` and `my_predictions`.',
+    ],
+    mistakes={
+        _SQUARED: _scored(mse, np.logical_not),
+        _MIXED: _scored(rmse, np.ones_like),
+        "That scores fold 1, which the fit never saw. Keep it for step 4.": _scored(rmse, np.copy),
+        "That is the residual standard error, which divides by the degrees of freedom. "
+        "The RMSE divides by the number of rows.": lambda right, in_fold_1: (
+            right / np.sqrt(1 - (PREDICTORS + 1) / np.sum(~in_fold_1))
+        ),
+    },
+)
+def training_error(practice: pd.DataFrame, my_predictions: Floats, my_folds: Any) -> float:
+    in_fold_1 = np.asarray(my_folds) == 1
+    my_train_error = rmse(practice["y"][~in_fold_1], my_predictions[~in_fold_1])
+    return my_train_error
+
+
+@lesson.exercise(
+    "07-step-4-test-error",
+    praise="That is an honest score, but a shaky one: it rests on under forty rows.",
+    hints=[
+        "Use the same predictions, on the rows that the fit never saw. Fit nothing new.",
+        "Subtract, square, take the mean and then the root, for the rows where `my_folds == 1`.",
+    ],
+    mistakes={
+        "That scores the training rows again.": _scored(rmse, np.logical_not),
+        _SQUARED: _scored(mse, np.copy),
+        _MIXED: _scored(rmse, np.ones_like),
+        "That is the mean absolute error. Take the root after the mean, not before.": _scored(
+            mae, np.copy
+        ),
+        "That comes from a fit that has seen fold 1. Use your predictions from step 2.": (
+            lambda practice, in_fold_1: rmse(
+                practice["y"][in_fold_1], _predictions(practice, slice(None))[in_fold_1]
+            )
+        ),
+    },
+)
+def held_out_error(practice: pd.DataFrame, my_predictions: Floats, my_folds: Any) -> float:
+    in_fold_1 = np.asarray(my_folds) == 1
+    misses = (practice["y"] - my_predictions)[in_fold_1]
+    my_test_error = np.sqrt(np.mean(misses**2))
+    return float(my_test_error)
+
+
+def _one_fit_for_all(practice: pd.DataFrame, my_folds: Any, *, left_out: int | None) -> Any:
+    labels, y = np.asarray(my_folds), practice["y"].to_numpy()
+    predicted = _predictions(practice, labels != left_out)
+    rows = [(labels != k, labels == k) for k in np.unique(labels)]
+    return _as_table(np.array([[rmse(y[r], predicted[r]) for r in pair] for pair in rows]))
+
+
+_SWAPPED = "The two columns have changed places. Test error comes from the held-out rows."
+_SQUARES = "Those are mean squared errors. Take the root within each fold."
+_LOOP_MISTAKES: dict[str, Recipe] = {
+    REDRAWN: lambda practice, my_folds: _as_table(_redrawn(practice, 4)[:, :, PREDICTORS][:, 0]),
+    _SWAPPED: lambda practice, my_folds: _as_table(
+        _by_fold(practice, my_folds)[:, PREDICTORS, ::-1]
+    ),
+    _SQUARES: lambda practice, my_folds: my_errors(practice, my_folds) ** 2,
+    "Every round uses the fit from step 2, which has seen the other folds. Refit in the loop.": (
+        lambda practice, my_folds: _one_fit_for_all(practice, my_folds, left_out=1)
+    ),
+    "Every round uses a fit to all the rows. Leave fold k out of the fit.": (
+        lambda practice, my_folds: _one_fit_for_all(practice, my_folds, left_out=None)
+    ),
+    "Every row of your table is fold 1's. Is there still a 1 where the loop needs k?": (
+        lambda practice, my_folds: _as_table(_by_fold(practice, my_folds)[[0] * FOLDS, PREDICTORS])
+    ),
+}
+
+
+@lesson.exercise(
+    "07-step-5-every-fold",
+    praise="Every row has now been predicted once, by a fit that never saw it.",
+    hints=[
+        "Steps 2 to 4 go inside `for k in [1, 2, 3, 4]:`, with k for 1. Step 1 stays outside.",
+        "Append a pair of errors to a list in each round. "
+        'Then `pd.DataFrame(pairs, columns=["train_error", "test_error"])`.',
+    ],
+    mistakes=_LOOP_MISTAKES,
+    judge=_error_table_judge(_LOOP_MISTAKES, PREDICTORS, folds=1),
+)
+def every_fold(practice: pd.DataFrame, practice_formula: str, my_folds: Any) -> pd.DataFrame:
+    pairs = []
+    for k in np.unique(my_folds):
+        held_out = np.asarray(my_folds) == k
+        seen, unseen = practice[~held_out], practice[held_out]
+        fold_fit = smf.ols(practice_formula, seen).fit()
+        pairs.append([rmse(rows["y"], fold_fit.predict(rows)) for rows in (seen, unseen)])
+    my_errors = pd.DataFrame(pairs, columns=["train_error", "test_error"])
+    return my_errors
+
+
+@lesson.exercise(
+    "07-step-6-compare",
+    praise="Anyone who quoted the training error would have promised far too much.",
+    hints=[
+        "Average each column of `my_errors` first, and then compare the two means.",
+        "If training error were 2 and test error 2.5, the answer would be 25.",
+    ],
+    mistakes={
+        "That is a fraction. Give it as a percentage.": lambda right: right / 100,
+        "That is the ratio of the errors. By what percentage is it above 1?": (
+            lambda right: 1 + right / 100
+        ),
+        "That is test error as a percentage of training error. Give only the excess.": (
+            lambda right: 100 + right
+        ),
+        "That divides the gap by the test error. Measure it against the training error.": (
+            lambda right: 100 * right / (100 + right)
+        ),
+        "That is the gap in the units of y. What percentage of the training error is it?": (
+            lambda my_errors: my_errors["test_error"].mean() - my_errors["train_error"].mean()
+        ),
+        "That averages the four folds' percentages. Average the errors first.": (
+            lambda my_errors: 100 * (my_errors["test_error"] / my_errors["train_error"] - 1).mean()
+        ),
+    },
+)
+def compare(my_errors: pd.DataFrame) -> float:
+    means = my_errors.mean()
+    percent_higher = 100 * (means["test_error"] / means["train_error"] - 1)
+    return float(percent_higher)
+
+
+_SWEEP_MISTAKES: dict[str, Recipe] = {
+    REDRAWN: lambda practice, my_folds: _as_table(
+        _redrawn(practice, len(SIZES)).mean(axis=1)[range(len(SIZES)), SIZES]
+    ),
+    _SWAPPED: lambda practice, my_folds: _as_table(my_curve(practice, my_folds).values[:, ::-1]),
+    "Each model is one predictor short. The model of size m has `w1` up to and including `wm`.": (
+        lambda practice, my_folds: error_curve(practice, "y", my_folds).loc[np.subtract(SIZES, 1)]
+    ),
+    "Those are the errors of the last fold alone. Average over all four.": (
+        lambda practice, my_folds: _as_table(_by_fold(practice, my_folds)[-1, SIZES])
+    ),
+    "Those are the errors of fold 1 alone. Average over all four.": (
+        lambda practice, my_folds: _as_table(_by_fold(practice, my_folds)[0, SIZES])
+    ),
+}
+
+
+@lesson.exercise(
+    "07-step-7-every-size",
+    praise="All the sizes met the same folds, so none of them had an easier set of rows.",
+    hints=[
+        "For each m, build the formula, cross-validate it on `my_folds`, and average the folds.",
+        "`kfold(practice, formula_for(practice, m), my_folds).mean()` is one row. "
+        "Or pick rows out of `error_curve`, whose index is m.",
+    ],
+    mistakes=_SWEEP_MISTAKES,
+    judge=_error_table_judge(_SWEEP_MISTAKES, SIZES, folds=FOLDS),
+)
+def every_size(practice: pd.DataFrame, my_folds: Any) -> pd.DataFrame:
+    my_curve = error_curve(practice, "y", my_folds).loc[[1, 2, 4, 8, 16, 32, 64]]
+    return my_curve
+
+
+_PLOT_CURVES = "The plot needs both columns of `my_curve`, each drawn with `my_ax.plot`."
+_PLOT_SIZES = "The errors are right, but the horizontal axis should be the number of predictors."
+_PLOT_LABELS = "Label both axes, and add a legend that says which curve is which."
+_PLOT_ZERO = "Start the vertical axis at zero, so that the size of the gap can be judged."
+
+
+def _judge_plot(answer: Axes, my_curve: pd.DataFrame) -> str | None:
+    def matches(drawn: Any, wanted: Any) -> bool:
+        return np.shape(drawn) == np.shape(wanted) and np.allclose(drawn, wanted, atol=0.006)
+
+    for column in ERRORS:
+        lines = [line for line in answer.lines if matches(line.get_ydata(), my_curve[column])]
+        if not lines:
+            return _PLOT_CURVES
+        if not any(matches(line.get_xdata(), SIZES) for line in lines):
+            return _PLOT_SIZES
+    has_key = answer.get_legend() or answer.figure.legends or answer.texts
+    if not (answer.get_xlabel() and answer.get_ylabel() and has_key):
+        return _PLOT_LABELS
+    return _PLOT_ZERO if answer.get_ylim()[0] > 0 else None
+
+
+def _altered_plot(my_curve: pd.DataFrame, **changes: Any) -> Axes:
+    ax = plot_both(my_curve)
+    ax.set(**changes)
+    return ax
+
+
+@lesson.exercise(
+    "07-step-8-plot",
+    praise="Test error falls while real predictors join, and rises once only noise is left to add. "
+    "Training error falls throughout, and shows no sign of the turn.",
+    hints=[
+        "Start with `fig, my_ax = plt.subplots()`, and call `my_ax.plot` once for each column.",
+        "Give each line a `label=`, and call `my_ax.legend()`. "
+        "`my_ax.set(xlabel=..., ylabel=..., ylim=(0, None))` does the rest.",
+    ],
+    mistakes={
+        _PLOT_CURVES: lambda my_curve: plot_both(my_curve.assign(test_error=np.nan)),
+        _PLOT_SIZES: lambda my_curve: plot_both(my_curve.reset_index(drop=True)),
+        _PLOT_LABELS: lambda my_curve: _altered_plot(my_curve, ylabel=""),
+        _PLOT_ZERO: lambda my_curve: _altered_plot(my_curve, ylim=(1, None)),
+    },
+    judge=_judge_plot,
+)
+def plot_both(my_curve: pd.DataFrame) -> Axes:
+    _, my_ax = plt.subplots()
+    my_ax.plot(my_curve["test_error"], **TEST, marker="o", label="Test error")
+    my_ax.plot(my_curve["train_error"], **TRAIN, marker="o", label="Training error")
+    my_ax.set(xlabel="Number of predictors, m", ylabel="RMSE (units of y)", ylim=(0, None))
+    my_ax.set_title("Test error falls and then rises")
+    my_ax.legend()
+    return my_ax
+
+
+@lesson.exercise(
+    "07-pooled",
+    praise="Squares can be averaged across folds of any size. Roots cannot.",
+    hints=[
+        "Work back from each fold's RMSE to its sum of squared misses.",
+        "That sum is `size * error**2`. Add the sums, divide by all the rows, and take the root.",
+    ],
+    mistakes={
+        "That is the mean of the folds' RMSEs. Pool the squares, and take one root at the end.": (
+            lambda: lambda errors, sizes: errors.mean()
+        ),
+        "That is right only for folds of equal size. A larger fold holds more of the misses.": (
+            lambda: lambda errors, sizes: np.sqrt(np.mean(errors**2))
+        ),
+        "The weights are right, but they belong on the squared errors.": (
+            lambda: lambda errors, sizes: np.average(errors, weights=sizes)
+        ),
+        _SQUARED: lambda: lambda errors, sizes: np.average(errors**2, weights=sizes),
+    },
+    trials=lambda: [
+        (np.array([1.0, 3.0]), np.array([3, 1])),
+        (np.array([0.5, 2.0, 1.5]), np.array([4, 3, 3])),
+        (np.array([7.0, 1.0, 4.0, 2.0]), np.array([1, 1, 1, 1])),
+    ],
+)
+def pooled() -> Recipe:
+    def pooled_rmse(errors: np.ndarray, sizes: np.ndarray) -> float:
+        squared_misses = sizes * errors**2
+        return float(np.sqrt(squared_misses.sum() / sizes.sum()))
+
+    return pooled_rmse
+
+
+lesson.question(
+    "07-which-split",
+    "You have ten blood samples from each of 50 patients, and want a model for new patients. "
+    "How should you make five folds?",
+    Choice(
+        "Shuffle all 500 samples, and deal them out.",
+        "Each test sample would have others from the same patient in the training rows. "
+        "That scores the model on patients it knows.",
+    ),
+    Choice(
+        "Give each fold two samples from every patient.",
+        "It looks balanced, but then no fit is ever tested on a patient that it has not met.",
+    ),
+    Choice(
+        "Sort by the response, and cut into five blocks.",
+        "Each fit would miss a whole range of the response, and patients would still be split.",
+    ),
+    Choice(
+        "Deal out whole patients, ten to a fold.",
+        "The test rows are then new in the way that real cases will be. "
+        "scikit-learn's `GroupKFold` does this.",
+        right=True,
+    ),
+    hints=[
+        "In what way will the real cases be new to the model?",
+        "Samples from one patient resemble each other, as neighbouring days do.",
+    ],
+)
