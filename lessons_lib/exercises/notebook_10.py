@@ -1,0 +1,241 @@
+"""Practice for notebook 10. Each answer is a function, so that it suits any file."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from lessons_lib.exercises.concept import Choice
+from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.modeling.metrics import mae, mse, rmse
+
+lesson = Lesson()
+
+Column = pd.Series
+
+
+def _split(values: np.ndarray, train_rows: int) -> tuple[Column, Column]:
+    column = pd.Series(values)
+    return column.iloc[:train_rows], column.iloc[train_rows:]
+
+
+lesson.question(
+    "10-known-in-time",
+    "A clinic wants to predict, on the day of admission, how many nights a patient will stay. "
+    "Which column of last year's records must be kept out of `PREDICTORS`?",
+    Choice(
+        "Age, because it is strongly correlated with the length of stay.",
+        "That is what makes a predictor useful, and age is known on the day of admission.",
+    ),
+    Choice(
+        "Meals served, because it is only known once the stay is over.",
+        "It would score superbly in every fold and on the test set, and be blank on the day that "
+        "you need it. No split can catch this leak: only knowing the data can.",
+        right=True,
+    ),
+    Choice(
+        "Blood pressure on arrival, because some patients have none recorded.",
+        "Gaps can be filled in from the training rows. The reading is there when it is needed.",
+    ),
+    Choice(
+        "None of them, because the test set will expose any column that cheats.",
+        "The test rows come from the same records, so a column that cheats does so there too.",
+    ),
+    hints=[
+        "Picture the moment at which the prediction is made.",
+        "Which cell of a new patient's row could nobody fill in yet?",
+    ],
+)
+
+lesson.question(
+    "10-same-patient",
+    "A table has ten visits from each of 40 patients, and no two rows are equal. You want to "
+    "predict for new patients. What does a random split of its rows give?",
+    Choice(
+        "A fair score, since no row is on both sides of the split.",
+        "The rows differ, but the patients do not. A model can recognise a patient it has met.",
+    ),
+    Choice(
+        "A fair score, provided that the patient's ID is not a predictor.",
+        "Age, height and the like identify a patient almost as well as the ID does.",
+    ),
+    Choice(
+        "Too gloomy a score, since similar rows add little information.",
+        "They do add little, but the score errs the other way: test rows have close relatives in "
+        "the training set, and a new patient has none.",
+    ),
+    Choice(
+        "Too rosy a score, since the model has met the test patients.",
+        "Split by patient, so that all the visits of each fall on one side. In this notebook, "
+        'that means `groups = table.loc[rows.index, "patient"]`.',
+        right=True,
+    ),
+    hints=[
+        "A test set should be new to the model in the way that future rows will be.",
+        "Take one test row. Where are that patient's other nine visits likely to be?",
+    ],
+)
+
+
+def _columns_with_gaps() -> list[tuple[Column, Column]]:
+    rng = np.random.default_rng(1)
+    trials = []
+    for rows in (20, 45, 80):
+        values = rng.lognormal(3, 1, rows).round(1)
+        values[1::3] = np.nan
+        trials.append(_split(values, rows - 6))
+    return trials
+
+
+@lesson.exercise(
+    "10-fill-gaps",
+    praise="That is what `SimpleImputer` does: `fit` learns the median, and `transform` uses it. "
+    "It works even when new rows arrive one at a time.",
+    hints=[
+        "One of the two columns supplies a number. The other has its gaps filled.",
+        "A Series has `.median()`, which skips gaps, and `.fillna(value)`.",
+    ],
+    trials=_columns_with_gaps,
+    mistakes={
+        "That is the test rows' own median. A single new row would have none: "
+        "learn it from other rows.": lambda: lambda train, test: test.fillna(test.median()),
+        "That median is of both sets together, so the test rows had a say in it.": lambda: (
+            lambda train, test: test.fillna(pd.concat([train, test]).median())
+        ),
+        "The right rows, but that is their mean, which a few large values pull upwards.": lambda: (
+            lambda train, test: test.fillna(train.mean())
+        ),
+        "That is the training column, filled in. Return the test column.": lambda: (
+            lambda train, test: train.fillna(train.median())
+        ),
+    },
+)
+def fill_gaps() -> Callable[..., Column]:
+    def fill_gaps(train_values: pd.Series, test_values: pd.Series) -> pd.Series:
+        return test_values.fillna(train_values.median())
+
+    return fill_gaps
+
+
+def _columns_of_categories() -> list[tuple[Column, Column]]:
+    colours = {"r": "red", "g": "green", "b": "blue", "p": "pink", "w": "white", "y": "yellow"}
+    letters = [("rrrrrgggbbp", "rrgbbwww"), ("ggggpppyyw", "gpyyyrbggg"), ("bbbwwwwr", "bwrrp")]
+    return [_split(np.array([colours[c] for c in a + b]), len(a)) for a, b in letters]
+
+
+@lesson.exercise(
+    "10-rare-share",
+    praise="For those rows the column says little more than 'something unusual'. Where the share "
+    "is large, merge categories by their meaning, such as towns into regions.",
+    hints=[
+        "Count each category in the training rows, then look each test row up in those counts.",
+        "`test_values.map(train_values.value_counts())` does the looking up. "
+        "What does it give for a category that training never saw?",
+    ],
+    trials=_columns_of_categories,
+    mistakes={
+        "That misses the categories that training never saw. Their count is zero, but a lookup "
+        "gives `NaN`, and `NaN < 3` is false.": lambda: (
+            lambda train, test: (test.map(train.value_counts()) < 3).mean()
+        ),
+        "That counts only the categories that training never saw. "
+        "Those seen once or twice are rare too.": lambda: (
+            lambda train, test: (~test.isin(train)).mean()
+        ),
+        "That judges what is rare from the test rows. The encoder never counts those.": lambda: (
+            lambda train, test: (test.map(test.value_counts()) < 3).mean()
+        ),
+        "A category with exactly three training rows is common enough.": lambda: (
+            lambda train, test: (test.map(train.value_counts()).fillna(0) <= 3).mean()
+        ),
+        "That is the number of such rows. Turn it into a share.": lambda right: (
+            lambda train, test: right(train, test) * len(test)
+        ),
+    },
+)
+def rare_share() -> Callable[..., float]:
+    def rare_share(train_values: pd.Series, test_values: pd.Series) -> float:
+        seen = test_values.map(train_values.value_counts()).fillna(0)
+        return float((seen < 3).mean())
+
+    return rare_share
+
+
+def _responses_and_predictions() -> list[tuple[Column, Column, np.ndarray]]:
+    rng = np.random.default_rng(2)
+    trials = []
+    for rows, noise in ((15, 5), (40, 20), (60, 90)):
+        y_train, y_test = _split(rng.lognormal(3, 1, rows).round(1), rows - 6)
+        trials.append((y_train, y_test, y_test.to_numpy() + rng.normal(0, noise, 6).round(1)))
+    return trials
+
+
+def _gain(
+    metric: Callable[..., float], actual: Column, predicted: np.ndarray, guess: float
+) -> float:
+    return 1 - metric(actual, predicted) / metric(actual, np.full(len(actual), guess))
+
+
+@lesson.exercise(
+    "10-error-removed",
+    praise="It has no units, so it reads the same way for any response. It is negative when the "
+    "model does worse than the baseline, which on new rows can happen.",
+    hints=[
+        "You need two RMSEs on the test rows: the model's and the baseline's.",
+        "The baseline predicts one number for every test row, and may not look at `y_test` for it.",
+        "If the RMSE falls from 10 to 8, the share removed is 1 − 8/10.",
+    ],
+    trials=_responses_and_predictions,
+    mistakes={
+        "Your baseline predicts the test rows' mean, which it could not have known.": lambda: (
+            lambda train, test, predicted: _gain(rmse, test, predicted, test.mean())
+        ),
+        "That compares mean squared errors. Take their roots first.": lambda: (
+            lambda train, test, predicted: _gain(mse, test, predicted, train.mean())
+        ),
+        "That compares mean absolute errors. Use the RMSE.": lambda: (
+            lambda train, test, predicted: _gain(mae, test, predicted, train.mean())
+        ),
+        "That is the share of the error that remains. How much has gone?": lambda right: (
+            lambda *columns: 1 - right(*columns)
+        ),
+        "That is a percentage. Return a share, such as 0.25.": lambda right: (
+            lambda *columns: 100 * right(*columns)
+        ),
+    },
+)
+def error_removed() -> Callable[..., float]:
+    def error_removed(y_train: pd.Series, y_test: pd.Series, predicted: np.ndarray) -> float:
+        guesses = np.full(len(y_test), y_train.mean())
+        return 1 - rmse(y_test, predicted) / rmse(y_test, guesses)
+
+    return error_removed
+
+
+lesson.question(
+    "10-second-look",
+    "The test score disappoints you. You try five other sets of predictors, running the whole "
+    "notebook each time, and one gets a much lower test error. What can you report?",
+    Choice(
+        "That error, with a warning that it is probably too low.",
+        "The test rows helped to choose, so the winner's score includes its luck. Say how many "
+        "tries you made. Next time, compare them by cross-validation and test only the last.",
+        right=True,
+    ),
+    Choice(
+        "That error as it stands, since no model was fitted to the test rows.",
+        "Choosing is a kind of fitting. You picked the predictors that suited these test rows.",
+    ),
+    Choice(
+        "That error as it stands, since every run used the same split.",
+        "That makes the runs comparable. It also lets you home in on the quirks of those rows.",
+    ),
+    Choice(
+        "The error from a new random split, which makes the test fresh again.",
+        "The new test rows come from the same file, and all of it has now shaped your choice.",
+    ),
+    hints=[
+        "What did you use to decide between the six runs?",
+        "The least of six noisy scores tends to be one that had good luck.",
+    ],
+)
