@@ -1,5 +1,6 @@
 """Finding numbers in a notebook's text that its outputs and code do not bear out."""
 
+import difflib
 import re
 from dataclasses import dataclass
 
@@ -86,33 +87,57 @@ def results_in(cell):
     return [n.value for n in numbers] + [n.value / 100 for n in numbers if n.percent]
 
 
+def quotations(notebook):
+    """Each number in the text: its cell, itself, and the nearest result that it rounds."""
+    cells = dict(enumerate(notebook["cells"], start=1))
+    results = {n: results_in(cell) for n, cell in cells.items() if cell["cell_type"] == "code"}
+    section, heading = {}, 1
+    for n, cell in cells.items():
+        if cell["cell_type"] == "markdown" and cell["source"].startswith("## "):
+            heading = n
+        section[n] = heading
+    for n, cell in cells.items():
+        summary = cells[section[n]]["source"].startswith(SUMMARIES)
+        nearest_first = sorted(results, key=lambda other, n=n: (abs(other - n), other))
+        for quoted in quoted_in(prose_of(cell)):
+            if is_fact(quoted, cell["metadata"].get("facts", [])):
+                yield n, quoted, "a declared fact"
+                continue
+            # A short number would match something by chance in a whole notebook.
+            anywhere = summary or quoted.digits >= 3
+            nearby = [other for other in nearest_first if anywhere or section[other] == section[n]]
+            values = (value for other in nearby for value in results[other])
+            yield n, quoted, next(filter(quoted.is_rounding_of, values), None)
+
+
 def stale_numbers(notebook):
     """A line for each quoted number that is not a result, to its rounding."""
-    sections = []
-    for number, cell in enumerate(notebook["cells"], start=1):
-        if not sections or (cell["cell_type"] == "markdown" and cell["source"].startswith("## ")):
-            sections.append([])
-        sections[-1].append((number, cell))
-    results = [
-        [value for _, cell in section if cell["cell_type"] == "code" for value in results_in(cell)]
-        for section in sections
+    stale = [
+        f"cell {n} quotes {quoted.text}, which no output bears out"
+        for n, quoted, result in quotations(notebook)
+        if result is None
     ]
-    everywhere = [value for values in results for value in values]
-    stale = []
-    for section, nearby in zip(sections, results, strict=True):
-        summary = section[0][1]["source"].startswith(SUMMARIES)
-        for number, cell in section:
-            facts = cell["metadata"].get("facts", [])
-            quoted = quoted_in(prose_of(cell))
-            for q in quoted:
-                # A short number would match something by chance in a whole notebook.
-                evidence = everywhere if summary or q.digits >= 3 else nearby
-                if not is_fact(q, facts) and not any(map(q.is_rounding_of, evidence)):
-                    stale.append(f"cell {number} quotes {q.text}, which no output bears out")
-            for fact in facts:
-                if not any(is_fact(q, [fact]) for q in quoted):
-                    stale.append(f"cell {number} declares the fact {fact}, but does not quote it")
+    for n, cell in enumerate(notebook["cells"], start=1):
+        for fact in cell["metadata"].get("facts", []):
+            if not any(is_fact(quoted, [fact]) for quoted in quoted_in(prose_of(cell))):
+                stale.append(f"cell {n} declares the fact {fact}, but does not quote it")
     return stale
+
+
+def ledger(notebook):
+    """Each quoted number beside the result that it stands for, in order."""
+    return [f"{quoted.text} is {result}" for _, quoted, result in quotations(notebook)]
+
+
+def broken_ties(stored, notebook):
+    """The lines of a stored ledger that no longer hold. New numbers may come between them.
+
+    A wrong number can match some other result by chance, but then its line changes.
+    """
+    changes = difflib.SequenceMatcher(None, stored, ledger(notebook), autojunk=False).get_opcodes()
+    return [
+        line for kind, start, stop, *_ in changes if kind != "equal" for line in stored[start:stop]
+    ]
 
 
 def is_fact(quoted, facts):

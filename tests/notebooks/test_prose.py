@@ -1,17 +1,21 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tests.notebooks.prose import stale_numbers
+from tests.notebooks.prose import broken_ties, ledger, stale_numbers
 
 OUTPUT = "slope -0.391087\nprice 61915.64\nshare 0.049\np 5.38e-84\nrows 1061"
 
 
-def stale(*texts, facts=()):
-    output = new_output("stream", text=OUTPUT)
+def lesson(*texts, facts=(), printed=OUTPUT):
+    output = new_output("stream", text=printed)
     cells = [new_markdown_cell("## Fit"), new_code_cell("fit()  # 77", outputs=[output])]
     cells += map(new_markdown_cell, texts)
     cells[-1].metadata["facts"] = list(facts)
-    return stale_numbers(new_notebook(cells=cells))
+    return new_notebook(cells=cells)
+
+
+def stale(*texts, facts=()):
+    return stale_numbers(lesson(*texts, facts=facts))
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,17 @@ def test_a_short_number_needs_a_result_in_its_own_section():
 def test_a_declared_fact_must_match_the_text():
     assert not stale("In 1937", facts=["1937"])
     assert len(stale("In 1938", facts=["1937"])) == 2
+
+
+def test_the_ledger_catches_a_wrong_number_that_matches_by_chance():
+    stored = ledger(lesson("0.96 falls to 0.59", printed="0.962 0.592 0.958"))
+    for text, printed in [
+        ("0.59 falls to 0.96", "0.962 0.592 0.958"),
+        ("0.96 falls to 0.96", "0.962 0.592 0.958"),
+        ("0.96 falls to 0.59", "0.971 0.592 0.958"),
+    ]:
+        changed = lesson(text, printed=printed)
+        assert not stale_numbers(changed) and broken_ties(stored, changed)
+    assert not broken_ties(
+        stored, lesson("0.96, or 0.958, drops to 0.59", printed="0.962 0.592 0.958")
+    )
