@@ -384,7 +384,7 @@ lesson.question(
     ),
     Choice(
         "Test error, like training error, cannot rise when a predictor is added.",
-        "It rose all the way to the peak. Least squares makes no promise about rows that it "
+        "It rose on the way to the peak. Least squares makes no promise about rows that it "
         "has not seen.",
     ),
     hints=[

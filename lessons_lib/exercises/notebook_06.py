@@ -1,6 +1,7 @@
 """Practice for notebook 06: the five-step overfitting experiment, on a model of the student's."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -32,14 +33,16 @@ def data() -> pd.DataFrame:
 
 
 @lesson.given
+@cache  # Slow to make, and nothing here changes it.
 def fresh() -> pd.DataFrame:
     return simulate(RRandom(24), n=5000)
 
 
 @lesson.given
-def lucky(data: pd.DataFrame) -> list[str]:
-    largest = sm.OLS(data["y"], sm.add_constant(data.drop(columns=["y", "z298"]))).fit()
-    p_values = largest.pvalues.filter(like="z")
+@cache
+def lucky() -> list[str]:
+    table = data()
+    p_values = _fit(table, _first(table, 299)).pvalues.filter(like="z")
     return list(p_values.index[p_values < 0.05])
 
 
@@ -217,8 +220,10 @@ def _with_noise(table: pd.DataFrame, sigma: float) -> pd.DataFrame:
 )
 def step_1() -> pd.DataFrame:
     my_rng = RRandom(606)
-    my_data = pd.DataFrame({"x1": my_rng.normal(size=200), "x2": my_rng.uniform(0, 5, size=200)})
-    my_data["y"] = 10 - 4 * my_data["x1"] + 2 * my_data["x2"] + my_rng.normal(0, 3, size=200)
+    x1 = my_rng.normal(size=200)
+    x2 = my_rng.uniform(0, 5, size=200)
+    y = 10 - 4 * x1 + 2 * x2 + my_rng.normal(0, 3, size=200)
+    my_data = pd.DataFrame({"x1": x1, "x2": x2, "y": y})
     return my_data
 
 
@@ -266,8 +271,8 @@ def _judge_spurious(answer: pd.DataFrame, my_data: pd.DataFrame) -> str | None:
 )
 def step_2(my_data: pd.DataFrame, my_rng: RRandom) -> pd.DataFrame:
     my_names = [f"z{j}" for j in range(1, 149)]
-    my_noise = pd.DataFrame(my_rng.normal(size=(200, 148)), my_data.index, my_names)
-    my_wide = my_data.join(my_noise)
+    my_noise = my_rng.normal(size=(200, 148))
+    my_wide = my_data.join(pd.DataFrame(my_noise, columns=my_names))
     return my_wide
 
 
@@ -317,7 +322,8 @@ def _small_tables() -> list[tuple[pd.DataFrame, int]]:
 def step_3() -> Callable[[pd.DataFrame, int], pd.Series]:
     def fit_size(table: pd.DataFrame, m: int) -> pd.Series:
         chosen = table.columns.drop("y")[:m]
-        fitted: pd.Series = sm.OLS(table["y"], sm.add_constant(table[chosen])).fit().fittedvalues
+        model = sm.OLS(table["y"], sm.add_constant(table[chosen]))
+        fitted: pd.Series = model.fit().fittedvalues
         return fitted
 
     return fit_size
@@ -346,7 +352,10 @@ def step_3() -> Callable[[pd.DataFrame, int], pd.Series]:
 )
 def step_4(my_wide: pd.DataFrame, fit_size: Callable[[pd.DataFrame, int], pd.Series]) -> pd.Series:
     my_sizes = [2, 10, 20, 40, 60, 80, 100, 125, 150]
-    my_errors = [np.sqrt(np.mean((my_wide["y"] - fit_size(my_wide, m)) ** 2)) for m in my_sizes]
+    my_errors = []
+    for size in my_sizes:
+        residuals = my_wide["y"] - fit_size(my_wide, size)
+        my_errors.append(np.sqrt(np.mean(residuals**2)))
     return pd.Series(my_errors, index=my_sizes)
 
 
@@ -416,7 +425,8 @@ def _plotted(across: Any, up: Any, **settings: Any) -> Axes:
 def step_5(my_sizes: list[int], my_errors: list[float]) -> Axes:
     _, my_ax = plt.subplots()
     my_ax.plot(my_sizes, my_errors, **TRAIN)
-    my_ax.set(xlabel="Predictors, m", ylabel="Training RMSE (units of y)", ylim=(0, None))
+    my_ax.set(xlabel="Predictors, m", ylabel="Training RMSE (units of y)")
+    my_ax.set_ylim(bottom=0)
     my_ax.set_title("Spurious predictors lower the training error")
     return my_ax
 

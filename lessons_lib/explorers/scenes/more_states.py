@@ -11,7 +11,7 @@ from lessons_lib.explorers.scene import Draw, Scene, slider
 from lessons_lib.figures.style import GREY, INK, ORANGE, TEST, TRAIN
 
 OTHERS = [region for region in REGIONS if region != "OR"]
-LOWEST, HIGHEST = -6_000, 12_000
+LOWEST, HIGHEST = -7_000, 19_000
 
 
 def _design(days: pd.DataFrame) -> np.ndarray:
@@ -66,7 +66,7 @@ SCENE = Scene(
     alt="Two panels. On the left, Oregon's reported and predicted cases on the unseen days. "
     "On the right, training and test error against the number of states: training error falls "
     "to zero, while test error ends far above its lowest point.",
-    controls={"m": slider("States", [0, 1, *range(2, 40, 2), *range(40, 52)], start=14)},
+    controls={"m": slider("States", [0, 1, *range(2, 40, 2), *range(40, 52)], start=4)},
     stage=stage,
     sources=(COVID,),
 )

@@ -13,8 +13,8 @@ from lessons_lib.figures.style import BLUE, GREY, INK, ORANGE, TEST, TRAIN
 
 # The steps are closer around 49, 99 and 199, where a fit to 50, 100 or 200 rows becomes exact.
 SIZES = (
-    2, 10, 20, 30, 40, 45, 49, 55, 60, 70, 80, 90, 99,
-    110, 125, 150, 175, 190, 199, 210, 225, 250, 275, 299,
+    2, 10, 20, 30, 40, 49, 55, 60, 75, 90, 99, 110,
+    125, 140, 160, 175, 185, 190, 199, 210, 225, 250, 275, 299,
 )  # fmt: skip
 LARGEST_RMSE, LARGEST_MISS = 10, 20
 FRESH_SHOWN = 200
