@@ -78,7 +78,8 @@ def notebook_slides(
         slide.steps[-1] += heading + piece.body
         slide.badge = piece.badge or slide.badge
         if answers and piece.answer:
-            piece.answer.title, piece.answer.further = slide.title, slide.further
+            piece.answer.title = re.sub(f"^{piece.badge}:", f"{piece.answer.badge}:", slide.title)
+            piece.answer.further = slide.further
             answers_due.append(piece.answer)
     slides += answers_due
     if len(slides) > 1 and not any(slides[0].steps):
