@@ -141,26 +141,26 @@ lesson.question(
 
 lesson.question(
     "07-read-the-curves",
-    "Model A has training error 4 and cross-validated error 7. "
-    "Model B has 8 and 9, on the same folds. Which should predict new rows better?",
+    "A large model has training error 4 and cross-validated error 7. "
+    "A small one has 8 and 9, on the same folds. Which should predict new rows better?",
     Choice(
-        "A, because its cross-validated error is lower.",
-        "Only the error on unseen rows counts. A's wide gap shows that it fits some noise, "
-        "and yet it has learnt more of the signal than B has.",
+        "The large one, because its cross-validated error is lower.",
+        "Only the error on unseen rows counts. The wide gap shows that it fits some noise, "
+        "and yet it has learnt more of the signal than the small one.",
         right=True,
     ),
     Choice(
-        "B, because its two errors are closer together.",
+        "The small one, because its two errors are closer together.",
         "A small gap means little overfitting, not good predictions. "
         "A model that always guesses the mean has almost no gap.",
     ),
     Choice(
-        "A, because its training error is lower.",
+        "The large one, because its training error is lower.",
         "The right model for the wrong reason: columns of pure noise lower training error too.",
     ),
     Choice(
-        "B, because A's gap shows that A has learnt only noise.",
-        "A has fitted some noise, and its cross-validated error already pays for that.",
+        "The small one, because the large one has learnt only noise.",
+        "It has fitted some noise, and its cross-validated error already pays for that.",
     ),
     hints=["Which numbers came from rows that the fits had not seen?", "Ignore the other two."],
 )
@@ -364,7 +364,9 @@ def every_fold(practice: pd.DataFrame, practice_formula: str, my_folds: Any) -> 
         held_out = np.asarray(my_folds) == k
         seen, unseen = practice[~held_out], practice[held_out]
         fold_fit = smf.ols(practice_formula, seen).fit()
-        pairs.append([rmse(rows["y"], fold_fit.predict(rows)) for rows in (seen, unseen)])
+        train_error = rmse(seen["y"], fold_fit.fittedvalues)
+        test_error = rmse(unseen["y"], fold_fit.predict(unseen))
+        pairs.append([train_error, test_error])
     my_errors = pd.DataFrame(pairs, columns=["train_error", "test_error"])
     return my_errors
 
@@ -456,8 +458,8 @@ def _judge_plot(answer: Axes, my_curve: pd.DataFrame) -> str | None:
     return _PLOT_ZERO if answer.get_ylim()[0] > 0 else None
 
 
-def _altered_plot(my_curve: pd.DataFrame, **changes: Any) -> Axes:
-    ax = plot_both(my_curve)
+def _quick_plot(curve: pd.DataFrame, **changes: Any) -> Axes:
+    ax = curve.plot(ax=plt.subplots()[1], xlabel="m", ylabel="RMSE", ylim=(0, 5))
     ax.set(**changes)
     return ax
 
@@ -472,10 +474,10 @@ def _altered_plot(my_curve: pd.DataFrame, **changes: Any) -> Axes:
         "`my_ax.set(xlabel=..., ylabel=..., ylim=(0, None))` does the rest.",
     ],
     mistakes={
-        _PLOT_CURVES: lambda my_curve: plot_both(my_curve.assign(test_error=np.nan)),
-        _PLOT_SIZES: lambda my_curve: plot_both(my_curve.reset_index(drop=True)),
-        _PLOT_LABELS: lambda my_curve: _altered_plot(my_curve, ylabel=""),
-        _PLOT_ZERO: lambda my_curve: _altered_plot(my_curve, ylim=(1, None)),
+        _PLOT_CURVES: lambda my_curve: _quick_plot(my_curve[["train_error"]]),
+        _PLOT_SIZES: lambda my_curve: _quick_plot(my_curve.reset_index(drop=True)),
+        _PLOT_LABELS: lambda my_curve: _quick_plot(my_curve, ylabel=""),
+        _PLOT_ZERO: lambda my_curve: _quick_plot(my_curve, ylim=(1, None)),
     },
     judge=_judge_plot,
 )
@@ -483,7 +485,8 @@ def plot_both(my_curve: pd.DataFrame) -> Axes:
     _, my_ax = plt.subplots()
     my_ax.plot(my_curve["test_error"], **TEST, marker="o", label="Test error")
     my_ax.plot(my_curve["train_error"], **TRAIN, marker="o", label="Training error")
-    my_ax.set(xlabel="Number of predictors, m", ylabel="RMSE (units of y)", ylim=(0, None))
+    my_ax.set(xlabel="Number of predictors, m", ylabel="RMSE (units of y)")
+    my_ax.set_ylim(bottom=0)
     my_ax.set_title("Test error falls and then rises")
     my_ax.legend()
     return my_ax

@@ -359,7 +359,8 @@ def paired(train: pd.DataFrame, folds: np.ndarray) -> pd.DataFrame:
     },
 )
 def beat_it(train: pd.DataFrame, folds: np.ndarray) -> tuple[Any, Any]:
-    marked = train.assign(enfield=train["name"].str.startswith("Royal Enfield").astype(int))
+    is_enfield = train["name"].str.startswith("Royal Enfield")
+    marked = train.assign(enfield=is_enfield.astype(int))
     old_formula = "log_selling_price ~ log_km_driven + year"
     before = fold_errors(marked, old_formula, folds)["test_error"]
     after = fold_errors(marked, old_formula + " + enfield", folds)["test_error"]

@@ -24,7 +24,7 @@ def _averages() -> tuple[Floats, Floats]:
 
     def average(values: Floats) -> Floats:
         sums = np.take_along_axis(values, nearest_first, axis=-1).cumsum(axis=-1)
-        return np.moveaxis(sums[..., NEIGHBOURS - 1] / NEIGHBOURS, -1, 0).copy()
+        return np.array([sums[..., k - 1] / k for k in NEIGHBOURS])
 
     return average(np.sin(x)), average(noise)
 
