@@ -44,11 +44,10 @@ def stage(figure: Figure) -> Draw:
         for height, values, colour in ((1, model, ORANGE), (0, baseline, GREY)):
             ax.plot(np.minimum(values, EDGE), height + jitter, "o", color=colour, ms=4, alpha=0.6)
         low, high = np.quantile(model, [0.05, 0.95])
-        caption = (
-            f"Model: 90% from {low:.1f} to {high:.1f}; it loses {np.mean(model > baseline):.0%}"
-        )
+        lost = np.sum(model > baseline)
+        caption = f"Model loses {lost} of {TEST_SETS}; 90% of its scores: {low:.1f} to {high:.1f}"
         off_scale = max(model.max(), baseline.max()) > EDGE
-        return f"{caption} of tests" + (f" (dots stop at {EDGE})" if off_scale else "")
+        return caption + (f" (dots stop at {EDGE})" if off_scale else "")
 
     return draw
 
