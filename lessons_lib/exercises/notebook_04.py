@@ -44,7 +44,7 @@ def train(bikes: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
 
 def _stock_logs(fit: RegressionResults) -> np.ndarray:
     log_km = np.log([3_000, 8_000, 20_000, 45_000, 90_000])
-    return np.asarray(fit.predict({"log_km_driven": log_km}))
+    return np.asarray(fit.predict(pd.DataFrame({"log_km_driven": log_km})))
 
 
 @lesson.exercise(
@@ -84,7 +84,7 @@ def stock_value(fit: RegressionResults, ratio: pd.Series) -> float:
 
 lesson.question(
     "04-more-data",
-    "A line is fitted to 1,000 rows, and then to 100,000 more of the same kind. "
+    "A line is fitted to 1,000 rows, and again to 100,000 rows of the same kind. "
     "What happens to the two intervals at a middling x?",
     Choice(
         "Both become about a tenth as wide.",
@@ -115,7 +115,7 @@ lesson.question(
 
 
 def _log_range(fit: RegressionResults, alpha: float = 0.2, *, obs: bool = True) -> np.ndarray:
-    prediction = fit.get_prediction({"log_km_driven": [np.log(40_000)]})
+    prediction = fit.get_prediction(pd.DataFrame({"log_km_driven": [np.log(40_000)]}))
     return np.asarray(prediction.conf_int(obs=obs, alpha=alpha)[0])
 
 
@@ -210,7 +210,7 @@ lesson.question(
     ),
     hints=[
         "What would both be if every miss were exactly 2?",
-        "Look again at the second row of the table of misses.",
+        "Look again at the erratic model's scores.",
     ],
 )
 

@@ -36,13 +36,13 @@ def squeezed(p: ArrayLike) -> Floats:
 
 
 def stage(figure: Figure) -> Draw:
-    rng = RRandom(3)
+    rng = RRandom(9)
     x, noise = (rng.normal(0, sd, (SAMPLES, max(SIZES))) for sd in (1, SIGMA))
     fits = {n: fit_lines(x[:, :n], noise[:, :n]) for n in SIZES}
     rows = np.arange(1, SAMPLES + 1)
 
     left, middle, right = figure.subplots(1, 3, sharey=True, width_ratios=(1.25, 1.2, 1))
-    left.set(title="95% interval", xlabel="Slope", xlim=(-1.7, 1.3), xticks=[-1, 0, 1])
+    left.set(title="95% interval", xlabel="Slope", xlim=(-1.6, 1.4), xticks=[-1, 0, 1])
     left.set(ylabel=f"{SAMPLES} samples", ylim=(0, SAMPLES + 1), yticks=[])
     middle.set(title="p-value", xlabel="For a slope of zero", xlim=(squeezed(1e-250), 0.2))
     middle.set_xticks(squeezed([1e-100, 1e-10, 0.05, 1]), ["1e-100", "1e-10", "0.05", "1"])

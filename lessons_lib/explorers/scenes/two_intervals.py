@@ -1,8 +1,10 @@
 """A confidence and a prediction interval, in rupees: more rows shrink only the first."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Polygon
 from scipy.special import stdtrit
 
 from lessons_lib.data.bikes import bikes_table
@@ -14,6 +16,8 @@ from lessons_lib.figures.style import GREEN, GREY, INK, PURPLE
 DISTANCES = (1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300)  # thousand km
 SIZES = (10, 20, 50, 100, 200, 500, 1061)
 TOP = 500  # thousand rupees
+# The thin band goes over the points, and the wide one under them.
+BANDS: dict[str, Any] = {GREEN: {"alpha": 0.55, "zorder": 3}, PURPLE: {"alpha": 0.18, "zorder": 1}}
 
 
 def intervals(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats, Floats]:
@@ -32,9 +36,9 @@ def intervals(x: Floats, y: Floats, at: Floats) -> tuple[Floats, Floats, Floats]
 
 def stage(figure: Figure) -> Draw:
     bikes = bikes_table()
-    shuffled = bikes.iloc[RRandom(1).permutation(len(bikes))]
+    shuffled = bikes.iloc[RRandom(9).permutation(len(bikes))]
     x, y = shuffled["log_km_driven"].to_numpy(), shuffled["log_selling_price"].to_numpy()
-    grid = np.linspace(5.5, 14, 40)
+    grid = np.linspace(5.5, 14, 24)
 
     cloud, bars = figure.subplots(1, 2, width_ratios=(2.3, 1))
     cloud.set(title="On log scales", xlim=grid[[0, -1]], ylim=(7.8, 14.2))
@@ -46,28 +50,23 @@ def stage(figure: Figure) -> Draw:
     bars.set_xticks([0, 1], ["Typical", "One bike"])
     keys = [
         Patch(color=GREEN, label="95% confidence interval"),
-        Patch(color=PURPLE, alpha=0.5, label="95% prediction interval"),
+        Patch(color=PURPLE, label="95% prediction interval"),
     ]
     figure.legend(handles=keys, loc="outside upper center", ncols=2)
 
     def draw(km: float, n: int) -> str:
         at = np.append(grid, np.log(km))
         height, confidence, prediction = intervals(x[:n], y[:n], at)
-        cloud.plot(x[:n], y[:n], ".", color=GREY, markersize=9 if n < 200 else 4, mew=0)
+        cloud.plot(x[:n], y[:n], ".", color=GREY, markersize=10 if n < 200 else 5, mew=0)
         cloud.plot([at[-1]] * 2, cloud.get_ylim(), color=INK, linewidth=1.2)
         ranges = []
-        for place, margin, colour, alpha in (
-            (0, confidence, GREEN, 1),
-            (1, prediction, PURPLE, 0.5),
-        ):
+        for place, (margin, colour) in enumerate([(confidence, GREEN), (prediction, PURPLE)]):
             lower, upper = height - margin, height + margin
-            outline = np.r_[grid, grid[::-1]], np.r_[lower[:-1], upper[-2::-1]]
-            cloud.fill(
-                *outline, color=colour, alpha=0.7 * alpha**2, linewidth=0, zorder=3 - 2 * place
-            )
+            outline = np.column_stack([np.r_[grid, grid[::-1]], np.r_[lower[:-1], upper[-2::-1]]])
+            cloud.add_artist(Polygon(outline, facecolor=colour, **BANDS[colour]))
             low, high = np.exp([lower[-1], upper[-1]])
             bar = np.array([low, high]) / 1000
-            bars.plot([place] * 2, bar, color=colour, alpha=alpha, lw=36, solid_capstyle="butt")
+            bars.plot([place] * 2, bar, color=colour, linewidth=36, solid_capstyle="butt")
             ranges.append(f"{round(low, -2):,.0f}–{round(high, -2):,.0f}")
         bars.plot([-0.6, 1.6], [np.exp(height[-1]) / 1000] * 2, ":", color=INK, linewidth=1)
         off_scale = " (off the scale)" if high > 1000 * TOP else ""
