@@ -99,8 +99,6 @@ def _draw(name: str, most_bytes: int) -> dict[str, Any]:
     first = picture(tuple(start for _, start in shape))
     corners = list(product(*((0, length - 1) for length, _ in shape)))
     frame_bytes = sum(len(_encode(picture(at), first)) for at in corners) / len(corners)
-    if len(shape) == 1:  # A lone slider's point may lie at one position, such as a peak.
-        most_bytes *= 2
     kept = grid(shape, min(MOST_FRAMES, int(most_bytes / frame_bytes)))
     with ThreadPoolExecutor(2) as pool:  # Pillow encodes one frame while the next is drawn.
         pending = [
