@@ -1,0 +1,405 @@
+"""Practice for notebook 09: odds, rare classes, naive Bayes, and thresholds."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.formula.api as smf
+from scipy import stats
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from lessons_lib.data.bikes import bikes_table
+from lessons_lib.data.r_random import Floats, RRandom
+from lessons_lib.exercises.coding import Recipe
+from lessons_lib.exercises.concept import Choice
+from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.modeling.folds import assign_folds
+
+lesson = Lesson()
+
+
+def _split() -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
+    """The notebook's training rows, their folds and their nudged predictors."""
+    bikes, rng = bikes_table().drop_duplicates(), RRandom(23)
+    bikes["enfield"] = bikes["name"].str.startswith("Royal Enfield").astype(int)
+    rows = bikes[assign_folds(len(bikes), 5, rng) != 1]
+    labels = assign_folds(len(rows), 10, rng)
+    nudges = rng.uniform(-1e-4, 1e-4, (len(rows), 2))
+    return rows, labels, rows[["log_selling_price", "year"]] + nudges
+
+
+@lesson.given
+def train() -> pd.DataFrame:
+    return _split()[0]
+
+
+@lesson.given
+def folds() -> np.ndarray:
+    return _split()[1]
+
+
+@lesson.given
+def X() -> pd.DataFrame:
+    return _split()[2]
+
+
+@lesson.given
+def fit(train: pd.DataFrame) -> Any:
+    return smf.logit("enfield ~ log_selling_price + year", train).fit(disp=False)
+
+
+@lesson.given
+def logistic() -> Any:
+    regression = LogisticRegression(C=1e9, solver="newton-cholesky", tol=1e-8)
+    return make_pipeline(StandardScaler(), regression)
+
+
+@lesson.given
+def held_out(folds: np.ndarray) -> Recipe:
+    plan = PredefinedSplit(folds)
+    return lambda *task: cross_val_predict(*task, cv=plan, method="predict_proba")[:, 1]
+
+
+def _price_at(fit: Any, log_odds: float) -> Any:
+    intercept, per_log_price, per_year = fit.params
+    return np.exp((log_odds - intercept - per_year * 2015) / per_log_price)
+
+
+@lesson.exercise(
+    "09-backwards",
+    praise="For any one probability, such prices lie on a straight line in year and log price. "
+    "That is why logistic regression is called a linear classifier.",
+    hints=[
+        "Turn 0.8 into odds, and then into log-odds. That is the left side of the equation.",
+        "Solve log-odds = β₀ + β₁ × log price + β₂ × 2015 for log price, and then undo the log.",
+    ],
+    mistakes={
+        "That is the log of the price. One step is left.": lambda right: np.log(right),
+        "That sets the line equal to 0.8. The line gives log-odds, not a probability.": (
+            lambda fit: _price_at(fit, 0.8)
+        ),
+        "That uses the log of the probability. The model needs the log of the odds.": (
+            lambda fit: _price_at(fit, np.log(0.8))
+        ),
+        "That sets the line equal to the odds. Take their log first.": (
+            lambda fit: _price_at(fit, 4)
+        ),
+        "The odds are upside down: at that price the probability is 0.2.": (
+            lambda fit: _price_at(fit, -np.log(4))
+        ),
+    },
+    tolerance=1e-3,
+)
+def backwards(fit: Any) -> Any:
+    intercept, per_log_price, per_year = fit.params
+    log_odds = np.log(0.8 / (1 - 0.8))
+    price = np.exp((log_odds - intercept - per_year * 2015) / per_log_price)
+    return price
+
+
+lesson.question(
+    "09-rare-fault",
+    "One engine in 100 has a fault. A detector is advertised as 98% accurate on such engines. "
+    "What can you conclude?",
+    Choice(
+        "It finds about 98% of the faulty engines.",
+        "Accuracy is over all engines. It could miss every fault and still score 98%.",
+    ),
+    Choice(
+        "About 98% of its alarms are real faults.",
+        "At most a third are. Of 100 engines it gets two wrong, and only one has a fault.",
+    ),
+    Choice(
+        "It errs more often than passing every engine would.",
+        "Passing them all is 99% accurate. The detector may still be worth having, if it finds "
+        "the faults: accuracy does not say.",
+        right=True,
+    ),
+    Choice(
+        "It is useless, since it loses to the majority baseline.",
+        "It might find every fault, for two false alarms in 100 engines. That could be a bargain.",
+    ),
+    hints=[
+        "How accurate is a detector that never goes off?",
+        "Picture 100 engines and two mistakes. Do you know which kind of mistake they are?",
+    ],
+)
+
+lesson.question(
+    "09-lower-threshold",
+    "You lower the threshold, with the same model and the same rows. Which of these is certain?",
+    Choice(
+        "Recall does not fall.",
+        "Every yes stays a yes, so no positive that was found is lost. The other three can move "
+        "either way.",
+        right=True,
+    ),
+    Choice(
+        "Precision does not rise.",
+        "It often falls, but it rises if the new yeses are right more often than the old ones.",
+    ),
+    Choice(
+        "Accuracy does not rise.",
+        "It rises whenever more than half of the new yeses are real positives.",
+    ),
+    Choice("F1 does not fall.", "Go low enough and false alarms swamp the finds, so F1 falls."),
+    hints=[
+        "Can a row that was a yes become a no?",
+        "Which metric has a denominator that stays fixed, and a numerator that can only grow?",
+    ],
+)
+
+
+@lesson.exercise(
+    "09-rarer",
+    praise="Try `expected_precision(0.99, 0.08, 0.01)`: if one advert in 100 is positive, only "
+    "one alert in nine is right. Precision belongs to the market as well as to the rule.",
+    hints=[
+        "Of all adverts, what share are positive and flagged? What share are negative and flagged?",
+        "The first is `recall * positives`. Precision is its part of all the flagged adverts.",
+    ],
+    mistakes={
+        "That would be right if the two classes were equally common. Use `positives`.": lambda: (
+            lambda recall, alarm_rate, positives: recall / (recall + alarm_rate)
+        ),
+        "That applies `alarm_rate` to all adverts. Only negatives can be false alarms.": lambda: (
+            lambda recall, alarm_rate, positives: 1 / (1 + alarm_rate / (recall * positives))
+        ),
+        "That is the true positives' share of all adverts. Precision is out of alerts.": lambda: (
+            lambda recall, alarm_rate, positives: recall * positives
+        ),
+        "That is the accuracy. Precision leaves out the adverts that were not flagged.": lambda: (
+            lambda recall, alarm_rate, share: recall * share + (1 - alarm_rate) * (1 - share)
+        ),
+    },
+    trials=lambda: [(0.9, 0.2, 0.1), (0.99, 0.08, 0.01), (0.6, 0.3, 0.75)],
+)
+def rarer() -> Recipe:
+    def expected_precision(recall: float, alarm_rate: float, positives: float) -> float:
+        found = recall * positives
+        false_alarms = alarm_rate * (1 - positives)
+        return found / (found + false_alarms)
+
+    return expected_precision
+
+
+lesson.question(
+    "09-halved",
+    "A model's probabilities are well judged. A bug divides every one of them by two. "
+    "What happens to its scores?",
+    Choice(
+        "AUC and log-loss both get worse.",
+        "AUC asks only which of two rows is higher, and halving both does not change that.",
+    ),
+    Choice(
+        "AUC gets worse, and log-loss stays the same.",
+        "That is the wrong way round. Log-loss uses the values, and AUC only their order.",
+    ),
+    Choice(
+        "Neither changes, since the order is the same.",
+        "Log-loss uses the values. The positives now cost more than the negatives save.",
+    ),
+    Choice(
+        "Log-loss gets worse, and AUC stays the same.",
+        "The order survives, and the values are now wrong. So a high AUC is no evidence that the "
+        "probabilities can be believed.",
+        right=True,
+    ),
+    hints=[
+        "Does any pair of rows change places?",
+        "Look at the two functions. Which one only compares probabilities with each other?",
+    ],
+)
+
+
+def _weights(train: pd.DataFrame, *, by_share: bool = True, join: Recipe = np.prod) -> Any:
+    """Each class's naive Bayes weight for the exercise's bike, with room for two slips."""
+    classes = train.groupby("enfield")[["log_selling_price", "year"]]
+    densities = stats.norm.pdf([np.log(100_000), 2018], classes.mean(), classes.std())
+    shares = classes.size().to_numpy() / len(train) if by_share else 1
+    return shares * join(densities, axis=1)
+
+
+def _enfield_part(weights: Floats) -> Any:
+    return weights[1] / weights.sum()
+
+
+@lesson.exercise(
+    "09-naive-bayes",
+    praise="That is all `GaussianNB` does: a share for each class, and a mean and a standard "
+    "deviation for each predictor within it. So it needs few rows.",
+    hints=[
+        "Take the Enfields. Find their share of the rows, and each predictor's mean and standard "
+        "deviation. Then do the same for the others.",
+        "A class's weight is its share times two densities, at `np.log(100_000)` and at 2018. "
+        "Divide the Enfields' weight by the sum of both weights.",
+    ],
+    mistakes={
+        "That treats the classes as equally common. Weight each by its share of the rows.": (
+            lambda train: _enfield_part(_weights(train, by_share=False))
+        ),
+        "That is the Enfields' weight. A probability is its part of both weights together.": (
+            lambda train: _weights(train)[1]
+        ),
+        "That adds the two densities. Independent pieces of evidence multiply.": (
+            lambda train: _enfield_part(_weights(train, join=np.sum))
+        ),
+        "That is the probability of another make.": lambda right: 1 - right,
+        "Those are the odds. Divide by the sum of the two weights.": (
+            lambda right: right / (1 - right)
+        ),
+    },
+    tolerance=0.02,  # A standard deviation may divide by n or by n - 1.
+)
+def naive_bayes(train: pd.DataFrame) -> Any:
+    weights = {}
+    for label, group in train.groupby("enfield"):
+        columns = group[["log_selling_price", "year"]]
+        densities = stats.norm.pdf([np.log(100_000), 2018], columns.mean(), columns.std())
+        weights[label] = len(group) / len(train) * densities.prod()
+    probability = weights[1] / (weights[0] + weights[1])
+    return probability
+
+
+lesson.question(
+    "09-counted-twice",
+    "By accident, a table holds the same useful predictor in five columns. What does naive Bayes "
+    "make of it?",
+    Choice(
+        "Nothing changes, since the copies hold no new information.",
+        "They hold none, but naive Bayes never looks at how the columns are related.",
+    ),
+    Choice(
+        "It counts the evidence five times, and grows too sure.",
+        "It multiplies by the same density five times, as if five witnesses agreed. Correlated "
+        "predictors do the same more mildly.",
+        right=True,
+    ),
+    Choice(
+        "It gives each copy a fifth of the weight, as is fair.",
+        "A regression can share out a coefficient. Naive Bayes fits each column by itself.",
+    ),
+    Choice(
+        "It cannot be fitted, since the columns are not independent.",
+        "It assumes independence and never checks it. Each column still has a mean and a spread.",
+    ),
+    hints=[
+        "Write down a class's weight. How many densities are in the product now?",
+        "If one column favours a class by three to one, what do five such factors come to?",
+    ],
+)
+
+
+def _by_cost(
+    pick: Callable[[Floats, Floats], Any] = lambda thresholds, costs: thresholds[costs.argmin()],
+    cost: Recipe = lambda misses, alarms, miss_cost: miss_cost * misses + alarms,
+    says_yes: Recipe = np.greater_equal,
+) -> Recipe:
+    """A `cheapest_threshold` in which any one step can be replaced by a slip."""
+
+    def cheapest_threshold(y: np.ndarray, p: Floats, thresholds: Floats, miss_cost: float) -> Any:
+        yes = says_yes(p, thresholds[:, None])
+        misses, alarms = (~yes[:, y == 1]).sum(axis=1), yes[:, y == 0].sum(axis=1)
+        return pick(thresholds, cost(misses, alarms, miss_cost))
+
+    return cheapest_threshold
+
+
+def _cost_trials() -> list[tuple[Any, ...]]:
+    """Cases with one cheapest threshold each. In the last, a probability equals it."""
+    y = np.array([0, 0, 1, 0, 0, 0, 1, 1, 0, 1])
+    p = np.array([0.05, 0.15, 0.25, 0.32, 0.35, 0.45, 0.55, 0.65, 0.75, 0.95])
+    thresholds = np.array([0.1, 0.2, 0.4, 0.5, 0.8])
+    on_the_line = np.array([0, 1, 0, 1]), np.array([0.2, 0.4, 0.5, 0.9]), thresholds, 3
+    return [*((y, p, thresholds, miss_cost) for miss_cost in (5, 2, 0.25)), on_the_line]
+
+
+@lesson.exercise(
+    "09-cheapest",
+    praise="The dearer a miss, the lower the threshold. Try it on `y` and `p`: with few positives "
+    "the answer is noisy, so expect only rough agreement with the formula.",
+    hints=[
+        "For each threshold, count the misses and the false alarms, and add up what they cost.",
+        "The misses are `np.sum((y == 1) & (p < threshold))`. `np.argmin` finds the position of "
+        "the lowest cost.",
+    ],
+    mistakes={
+        "The costs are swapped. A miss is a real positive to which we said no.": lambda: _by_cost(
+            cost=lambda misses, alarms, miss_cost: misses + miss_cost * alarms
+        ),
+        "That counts both mistakes alike, as accuracy does. Use `miss_cost`.": lambda: _by_cost(
+            cost=lambda misses, alarms, _: misses + alarms
+        ),
+        "That is the lowest cost. Return the threshold that gives it.": lambda: _by_cost(
+            pick=lambda _, costs: costs.min()
+        ),
+        "That is the threshold's position. Return the threshold itself.": lambda: _by_cost(
+            pick=lambda _, costs: costs.argmin()
+        ),
+        "Nearly: a probability equal to the threshold is a yes.": lambda: _by_cost(
+            says_yes=np.greater
+        ),
+        "That formula trusts the probabilities. Count the mistakes that were really made.": (
+            lambda: lambda y, p, thresholds, miss_cost: 1 / (1 + miss_cost)
+        ),
+    },
+    trials=_cost_trials,
+)
+def cheapest() -> Recipe:
+    def cheapest_threshold(y: np.ndarray, p: Floats, thresholds: Floats, miss_cost: float) -> Any:
+        costs = []
+        for threshold in thresholds:
+            misses = np.sum((y == 1) & (p < threshold))
+            false_alarms = np.sum((y == 0) & (p >= threshold))
+            costs.append(miss_cost * misses + false_alarms)
+        return thresholds[np.argmin(costs)]
+
+    return cheapest_threshold
+
+
+@lesson.given
+def resold(train: pd.DataFrame) -> pd.Series:
+    return train["owner"] != "1st owner"
+
+
+def _auc_of_decisions(right: Any, resold: Any, X: Any, logistic: Any, held_out: Recipe) -> Any:
+    return *right[:2], metrics.roc_auc_score(resold, held_out(logistic, X, resold) >= 0.5)
+
+
+def _training_scores(right: Any, resold: Any, X: Any, logistic: Any) -> Any:
+    fitted = logistic.fit(X, resold).predict_proba(X)[:, 1]
+    return right[0], np.mean(resold == (fitted >= 0.5)), metrics.roc_auc_score(resold, fitted)
+
+
+@lesson.exercise(
+    "09-second-hand",
+    praise="Once more accuracy is level with the baseline. But this AUC is far below the "
+    "Enfields': there is some signal, and not much. Accuracy could not tell the two cases apart.",
+    hints=[
+        'The new response is `train["owner"] != "1st owner"`. Which of its classes is commoner?',
+        "`held_out(logistic, X, response)` gives the probabilities. Accuracy needs decisions, and "
+        "AUC needs the probabilities themselves.",
+    ],
+    mistakes={
+        "The first number is the rarer class's share. The baseline predicts the commoner one.": (
+            lambda right: (1 - right[0], *right[1:])
+        ),
+        "That is the AUC of the yes/no decisions. Give it the probabilities.": _auc_of_decisions,
+        "Those are training scores. Use held-out probabilities.": _training_scores,
+        "The AUC is upside down: the probabilities are for one class, and the labels for the "
+        "other.": lambda right: (*right[:2], 1 - right[2]),
+    },
+    tolerance=1e-4,
+)
+def second_hand(train: pd.DataFrame, X: Any, logistic: Any, held_out: Recipe) -> tuple[Any, ...]:
+    resold = train["owner"] != "1st owner"
+    p_resold = held_out(logistic, X, resold)
+    majority = max(resold.mean(), 1 - resold.mean())
+    owner_accuracy = metrics.accuracy_score(resold, p_resold >= 0.5)
+    owner_auc = metrics.roc_auc_score(resold, p_resold)
+    return majority, owner_accuracy, owner_auc
