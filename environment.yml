@@ -37,5 +37,6 @@ dependencies:
   - pip:
       - python-calamine>=0.12,<1
       - sphinx-revealjs>=3.2,<4
+      - turbohtml>=1.16.1,<2
       - ziamath>=0.12,<1
       - .

@@ -14,10 +14,11 @@ from lessons_lib.files import shipped
 
 def deck_html(slides: list[Slide]) -> str:
     """The whole page. The first slide is the title slide."""
-    # An optional section is one column, which the right arrow passes over.
+    # The right arrow passes over the rest of a column: an optional section, or coding exercises.
     columns: list[list[Slide]] = []
     for slide in slides:
-        if slide.further and columns[-1][-1].further == slide.further:
+        optional = slide.further or slide.badge in ("Exercise", "Solution")
+        if optional and columns[-1][-1].further == slide.further:
             columns[-1].append(slide)
         else:
             columns.append([slide])

@@ -108,3 +108,16 @@ def test_a_notebooks_html_runs_nothing_and_fetches_nothing(browser, tmp_path):
         expect(page.locator(".page b:visible")).to_have_count(2)
         assert page.evaluate("window.ran") is None
         assert problems == []
+
+
+def test_right_passes_over_a_coding_exercise(browser, tmp_path):
+    deck = deck_of(
+        tmp_path,
+        text("## Before\nText", "slide"),
+        text("### Exercise: price\nText", "slide"),
+        code('exercise("00-typical-price").check(...)', printed("")),
+        text("## After\nText", "slide"),
+    )
+    with opened(browser, deck) as (page, _):
+        assert press(page, "ArrowRight", "Space") == "Exercise: price"
+        assert press(page, "ArrowUp", "ArrowRight") == "After"
