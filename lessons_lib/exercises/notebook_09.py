@@ -115,8 +115,8 @@ lesson.question(
         "At most a third are. Of 100 engines it gets two wrong, and only one has a fault.",
     ),
     Choice(
-        "It errs more often than passing every engine would.",
-        "Passing them all is 99% accurate. The detector may still be worth having, if it finds "
+        "It errs more often than calling every engine sound.",
+        "Calling all sound is 99% accurate. The detector may still be worth having, if it finds "
         "the faults: accuracy does not say.",
         right=True,
     ),
@@ -206,7 +206,7 @@ lesson.question(
     ),
     Choice(
         "Log-loss gets worse, and AUC stays the same.",
-        "The order survives, and the values are now wrong. So a high AUC is no evidence that the "
+        "The order survives, and the values are now wrong. So a high AUC is no proof that the "
         "probabilities can be believed.",
         right=True,
     ),
