@@ -23,13 +23,17 @@ def bikes() -> pd.DataFrame:
         '`bikes[bikes["year"] >= 2015]` keeps the rows. Half of them lie below the median.',
     ],
     mistakes={
-        "That is the mean, which a few very dear bikes pull upwards. "
-        "Which summary has half of the prices below it?": lambda bikes: bikes.query("year >= 2015")[
-            "selling_price"
-        ].mean(),
-        "That is the median of all the bikes. Keep only the newer ones first.": lambda bikes: bikes[
-            "selling_price"
-        ].median(),
+        "That is the mean, which a few very costly bikes pull upwards. "
+        "Which summary has half of the prices below it?": (
+            lambda bikes: bikes.query("year >= 2015")["selling_price"].mean()
+        ),
+        "That is the median of all the bikes. Keep only the newer ones first.": (
+            lambda bikes: bikes["selling_price"].median()
+        ),
+        "Nearly: the bikes of 2015 itself count as newer too.": (
+            lambda bikes: bikes.query("year > 2015")["selling_price"].median()
+        ),
+        "That is in thousands, as on the plot. Give it in rupees.": lambda right: right / 1000,
     },
 )
 def typical_price(bikes: pd.DataFrame) -> float:
@@ -47,7 +51,7 @@ lesson.question(
         "You tuned it to make those misses small. A rule that had memorised the table would pass.",
     ),
     Choice(
-        "Its misses are small on listings that played no part in the tuning.",
+        "Its misses are small on adverts that played no part in the tuning.",
         "Only rows that the rule has never seen can tell learning from memorising. "
         "Much of this course grows from that idea.",
         right=True,

@@ -80,6 +80,9 @@ def _band(line: Any, at: Any, **options: bool) -> Any:
         "Those are the limits themselves. The width is the distance between them.": (
             lambda line: _band(line, np.log(KM))
         ),
+        "Those widths are in rupees. Leave the limits as log prices.": (
+            lambda line: np.ptp(np.exp(_band(line, np.log(KM))), axis=1)
+        ),
         "That is the band for single bikes, which comes in notebook 04. This one is for their "
         "average.": lambda line: np.ptp(_band(line, np.log(KM), obs=True), axis=1),
         "The model uses natural logs, and those look like logs to base ten.": (
@@ -223,6 +226,8 @@ def _leaves(summary: Callable[[Any], float], left: Callable[..., Any] = np.less_
         "The leaves are in the wrong order. The less driven bikes come first.": (
             lambda: _leaves(np.mean, np.greater)
         ),
+        "That works only for the whole table. Use the `bikes` that your function is given, not the "
+        "notebook's `x` or `y`.": lambda bikes, right: lambda _, cut_km: right(bikes, cut_km),
     },
 )
 def two_leaves() -> Callable[..., Any]:

@@ -86,7 +86,7 @@ def _least_losses(bikes: pd.DataFrame) -> tuple[float, float]:
 @lesson.exercise(
     "02-one-price",
     praise="Compare them with the mean and the median price. Squared loss aims at the mean, which "
-    "a few dear bikes pull upwards, and absolute loss aims at the median.",
+    "a few costly bikes pull upwards, and absolute loss aims at the median.",
     hints=[
         "For one guess, the misses are the whole price column minus that guess. Score them, and "
         "repeat for every guess.",
@@ -94,7 +94,7 @@ def _least_losses(bikes: pd.DataFrame) -> tuple[float, float]:
         "the winner.",
     ],
     mistakes={
-        "The two are swapped. Which loss is pulled further by the few very dear bikes?": (
+        "The two are swapped. Which loss is pulled further by the few very costly bikes?": (
             lambda right: right[::-1]
         ),
         "Those are the least losses. Which guesses achieve them?": _least_losses,
@@ -103,6 +103,9 @@ def _least_losses(bikes: pd.DataFrame) -> tuple[float, float]:
         ),
         "Your absolute loss lets misses cancel. Take each one's size before you add them up.": (
             lambda right: (right[0], right[0])
+        ),
+        "The highest guess wins when misses keep their signs. Absolute loss takes their sizes.": (
+            lambda right: (right[0], GUESSES[-1])
         ),
         "The mean and the median are the right idea. Now confirm it: which of `guesses` win?": (
             lambda bikes: (bikes["selling_price"].mean(), bikes["selling_price"].median())
@@ -182,6 +185,14 @@ def _line_with(slope_of: Callable[[float, float, float], float]) -> Callable[...
         "Your slope is the covariance, which is only the top of the fraction.": (
             lambda: _line_with(lambda sd_x, sd_y, r: r * sd_x * sd_y)
         ),
+        "The slope is right. Check the sign in your intercept: does the line meet the means?": (
+            lambda: (
+                lambda mean_x, mean_y, sd_x, sd_y, r: (
+                    mean_y + r * sd_y / sd_x * mean_x,
+                    r * sd_y / sd_x,
+                )
+            )
+        ),
         "The numbers are right, but the intercept should come first.": (
             lambda right: lambda *summaries: right(*summaries)[::-1]
         ),
@@ -210,7 +221,7 @@ def _lowest_five(values: Any) -> set[int]:
         "A Series has `.nsmallest(5)`, and the result keeps its labels in `.index`.",
     ],
     mistakes={
-        "Those lie furthest above the line, so they are the dearest for their distance.": (
+        "Those lie furthest above the line, so they are the costliest for their distance.": (
             lambda fit: _lowest_five(-fit.resid)
         ),
         "Those are simply the cheapest bikes. Allow for how far each has been driven.": (
@@ -224,6 +235,13 @@ def _lowest_five(values: Any) -> set[int]:
         ),
         "Those are the five residuals. Give the labels of their rows.": (
             lambda fit: set(fit.resid.nsmallest(5))
+        ),
+        "Those are the five fractions. Give the labels of their rows.": (
+            lambda bikes, fit: set((bikes["selling_price"] / np.exp(fit.fittedvalues)).nsmallest(5))
+        ),
+        "That is a table. Give only the labels of its rows.": lambda bikes: set(bikes),
+        "You divided one log by another. The fraction is one price over another.": (
+            lambda bikes, fit: _lowest_five(bikes["log_selling_price"] / fit.fittedvalues)
         ),
     },
 )

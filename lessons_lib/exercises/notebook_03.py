@@ -88,7 +88,7 @@ lesson.question(
         "little more than half of the repeats would be significant.",
     ),
     Choice(
-        "If the true slope were zero, 3% of samples would give a t this extreme.",
+        "If the true slope were zero, 3% of samples would give a t at least this extreme.",
         "It measures how surprising the data would be in a world with no slope, "
         "given the model's assumptions.",
         right=True,
@@ -125,7 +125,7 @@ lesson.question(
             lambda right: 2 - right
         ),
     },
-    tolerance=0.015,
+    tolerance=0.03,
 )
 def dealer_p(slope: float, se: float, n: int) -> float:
     dealer_t = (slope - (-0.415)) / se
@@ -190,6 +190,9 @@ def _cheaper(fit: RegressionResults, alpha: float, times: float = 10) -> np.ndar
         ),
         "That is the percentage of the price that is left. How much has gone?": (
             lambda right: 100 - np.flip(right)
+        ),
+        "Those are changes in price. Say how much cheaper, as positive percentages.": (
+            lambda right: -np.flip(right)
         ),
         "Those are fractions. Give them as percentages.": lambda right: np.divide(right, 100),
         "Those are the two limits, but the smaller should come first.": lambda right: right[::-1],
@@ -301,9 +304,9 @@ lesson.question(
 )
 
 
-def _slope_without(bikes: pd.DataFrame, scores: np.ndarray) -> float:
-    """The slope without the ten rows that score highest."""
-    return slope(fit(bikes.iloc[np.argsort(scores, kind="stable")[:-10]]))
+def _slope_without(bikes: pd.DataFrame, scores: np.ndarray, rows: int = 10) -> float:
+    """The slope without the rows that score highest."""
+    return slope(fit(bikes.iloc[np.argsort(scores, kind="stable")[:-rows]]))
 
 
 @lesson.exercise(
@@ -319,6 +322,9 @@ def _slope_without(bikes: pd.DataFrame, scores: np.ndarray) -> float:
     mistakes={
         "That is the slope with every row. `drop` returns a new table: did you fit to that one?": (
             lambda slope: slope
+        ),
+        "That leaves out only the three rows in `top`. You need ten.": (
+            lambda bikes, fit: _slope_without(bikes, fit.get_influence().cooks_distance[0], rows=3)
         ),
         "You dropped the largest leverages. A far-out bike on the line does not move it.": (
             lambda bikes, fit: _slope_without(bikes, fit.get_influence().hat_matrix_diag)

@@ -57,7 +57,7 @@ def _stock_logs(fit: RegressionResults) -> np.ndarray:
         "`ratio.mean()` says how many times higher a mean price is than a typical one.",
     ],
     mistakes={
-        "That adds up typical prices, which is too low on average. What about the dear bikes?": (
+        "That adds up typical prices, which is too low on average. What about the costly bikes?": (
             lambda fit: np.exp(_stock_logs(fit)).sum()
         ),
         "That is a sum of log prices. Turn each into rupees before you add.": (
@@ -68,6 +68,9 @@ def _stock_logs(fit: RegressionResults) -> np.ndarray:
         ),
         "Adding logs multiplies the prices. Turn each into rupees before you add.": (
             lambda fit: np.exp(_stock_logs(fit).sum())
+        ),
+        "Those are the five bikes, one by one. The dealer wants their total.": (
+            lambda fit, ratio: np.exp(_stock_logs(fit)) * ratio.mean()
         ),
         "That is the average for one bike. The dealer has five.": lambda right: right / 5,
     },
@@ -217,7 +220,7 @@ lesson.question(
 
 @lesson.exercise(
     "04-rmse-in-rupees",
-    praise="Try `rmse_in_rupees(y, y_hat)`. In rupees, the dearest bikes dominate the score; "
+    praise="Try `rmse_in_rupees(y, y_hat)`. In rupees, the costliest bikes dominate the score; "
     "in logs, a miss of 10% counts the same on any bike. Compare models only on one scale.",
     hints=[
         "A difference of logs is the log of a ratio. Can it tell you a miss in rupees?",
@@ -233,6 +236,11 @@ lesson.question(
         ),
         "That is the MAE. If you took a root, it must come after the mean.": (
             lambda: lambda actual, predicted: mae(np.exp(actual), np.exp(predicted))
+        ),
+        "Score the predictions as they are given, without the mean ratio.": (
+            lambda right, ratio: (
+                lambda actual, predicted: right(actual, predicted + np.log(ratio.mean()))
+            )
         ),
         "`exp` of a difference of logs is a ratio of prices, not a difference in rupees.": (
             lambda: lambda actual, predicted: np.sqrt(np.mean(np.exp(actual - predicted) ** 2))

@@ -36,14 +36,15 @@ def stage(figure: Figure) -> Draw:
         right.plot(slopes, totals, color=PURPLE)
         right.plot(slope, total, "o", color=GREEN, markersize=11)
         line = f"ŷ = {intercept:.2f} {'-' if slope < 0 else '+'} {abs(slope):.2f} x"
-        return f"{line} has a summed {loss} loss of {total:,.1f}".replace("-", "−")
+        score = "raw sum" if loss == "raw" else f"summed {loss} loss"
+        return f"{line} has a {score} of {total:,.1f}".replace("-", "−")
 
     return draw
 
 
 SCENE = Scene(
     alt="On the left, a line that can be tilted and lifted over the bikes. On the right, its "
-    "summed loss at every slope: a valley for squared and absolute loss, and flat for raw loss.",
+    "score at every slope: a valley for squared and absolute loss, and flat for the raw sum.",
     controls={
         "slope": SLOPE,
         "lift": slider("Lift above the +", np.arange(-5, 6) / 10, start=0.3, format="{:.1f}"),
