@@ -117,10 +117,11 @@ class Exercise:
                     return str(complaint)
             return None
 
-        def first_miss(results: list[Any], rounded: bool = True) -> int | None:
+        def first_miss(results: list[Any], rounded: bool = True, digits: int = 3) -> int | None:
             for trial, ((given, _), wanted) in enumerate(zip(cases, results, strict=True)):
                 with suppress(WrongForm):
-                    if agrees(conform(given, wanted), wanted, self.tolerance, rounded=rounded):
+                    answer = conform(given, wanted)
+                    if agrees(answer, wanted, self.tolerance, rounded=rounded, digits=digits):
                         continue
                 return trial
             return None
@@ -136,6 +137,8 @@ class Exercise:
                     return message
         if miss is None:
             return None
+        if first_miss(expected, digits=1) is None:
+            return "That may be right, but it is rounded too far to tell. Keep all of its digits."
         given, inputs = cases[miss]
         conform(given, expected[miss])
         opening = "You gave" if inputs is None else f"Called with {_listed(inputs)}, it returns"
@@ -143,7 +146,7 @@ class Exercise:
 
 
 def _listed(inputs: tuple[object, ...]) -> str:
-    return " and ".join(map(describe, inputs))
+    return "; ".join(map(describe, inputs))
 
 
 def _call(function: Recipe, inputs: tuple[object, ...]) -> Any:

@@ -37,13 +37,15 @@ def conform(answer: Any, model: Any) -> Any:
     return answer
 
 
-def agrees(answer: Any, expected: Any, tolerance: float, *, rounded: bool = False) -> bool:
-    """Whether a conformed answer is the expected one, or with `rounded` a fair rounding of it."""
+def agrees(
+    answer: Any, expected: Any, tolerance: float, *, rounded: bool = False, digits: int = 3
+) -> bool:
+    """Whether a conformed answer is the expected one, or if `rounded`, that to some `digits`."""
     if isinstance(expected, pd.DataFrame):
         answer, expected = (tuple(table[c] for c in expected) for table in (answer, expected))
     if isinstance(expected, tuple):
         pairs = zip(answer, expected, strict=True)
-        return all(agrees(given, wanted, tolerance, rounded=rounded) for given, wanted in pairs)
+        return all(agrees(*pair, tolerance, rounded=rounded, digits=digits) for pair in pairs)
     if isinstance(expected, set):
         return bool(answer == expected)
     given, wanted = np.asarray(answer), np.asarray(expected)
@@ -54,8 +56,7 @@ def agrees(answer: Any, expected: Any, tolerance: float, *, rounded: bool = Fals
     size = np.abs(wanted).max(initial=0)
     if np.allclose(given, wanted, rtol=tolerance, atol=1e-9 * (1 + size)):
         return True
-    # A rounding is fair if it keeps about three digits.
-    roundings = (wanted.round(places) for places in range(-3, 9) if 10.0**-places <= size / 100)
+    roundings = (wanted.round(n) for n in range(-6, 9) if size * 10.0**n >= 10 ** (digits - 1))
     return rounded and any(np.allclose(given, r, rtol=1e-12, atol=0) for r in roundings)
 
 
@@ -65,7 +66,7 @@ def describe(value: object) -> str:
         return "a table of {} rows and {} columns".format(*value.shape)
     if isinstance(value, np.ndarray) and value.ndim > 1:
         return f"an array of shape {value.shape}"
-    if isinstance(value, np.ndarray | pd.Series) and value.size <= 6:
+    if isinstance(value, np.ndarray | pd.Series | pd.Index) and value.size <= 6:
         value = value.tolist()
     if isinstance(value, float | np.floating):
         return f"{value:,.6g}" if abs(float(value)) < 1e6 else f"{value:,.0f}"
@@ -74,10 +75,9 @@ def describe(value: object) -> str:
     if value is None or isinstance(value, int | np.integer):
         return str(value)
     if isinstance(value, list | tuple) and len(value) <= 6 and all(map(np.isscalar, value)):
-        return (
-            f"[{', '.join(reprlib.repr(v) if isinstance(v, str) else describe(v) for v in value)}]"
-        )
-    if isinstance(value, np.ndarray | pd.Series | list | tuple):
+        items = (reprlib.repr(item) if isinstance(item, str) else describe(item) for item in value)
+        return f"[{', '.join(items)}]"
+    if isinstance(value, np.ndarray | pd.Series | pd.Index | list | tuple | set):
         return f"{len(value):,} values"
     return "a function" if callable(value) else f"an object of type `{type(value).__name__}`"
 
@@ -111,7 +111,7 @@ def _values(answer: Any, model: np.ndarray) -> np.ndarray:
     noun = "number" if numeric else "name"
     wanted = f"one {noun}" if model.ndim == 0 else f"{model.size:,} {noun}s"
     complaint = WrongForm(f"This needs {wanted}, and you gave {describe(answer)}.")
-    values = np.array(answer, dtype=object)
+    values = np.array([*answer.values()] if isinstance(answer, dict) else answer, dtype=object)
     if values.squeeze().shape != model.squeeze().shape:
         raise complaint
     if any(value is ... for value in values.flat):

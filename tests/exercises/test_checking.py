@@ -57,7 +57,7 @@ RIGHT = np.sqrt(sides())
     [
         RIGHT, RIGHT[::-1], RIGHT.to_dict(), RIGHT.tolist(), tuple(RIGHT), RIGHT.to_frame(),
         RIGHT.reset_index(drop=True), RIGHT.to_numpy(np.float32), RIGHT.round(2),
-        RIGHT.astype("Float64"),
+        RIGHT.astype("Float64"), dict(enumerate(RIGHT)),
     ],
 )  # fmt: skip
 def test_any_container_of_the_right_values_passes(answer):
@@ -77,7 +77,7 @@ def test_any_container_of_the_right_values_passes(answer):
         (np.ones((3, 3)), "an array of shape (3, 3)"),
         ([1, np.nan, 2], "missing value"),
         ([1, ..., 2], "still `...`"),
-        (RIGHT.round(1), "not it"),
+        (RIGHT.round(1), "rounded too far"),
         (RIGHT * 1.001, "not it"),
         (RIGHT.mean, "a function"),
     ],

@@ -88,7 +88,11 @@ def cell_changes(cell):
 def figure_changes(tree):
     for call in (n for n in ast.walk(tree) if isinstance(n, ast.Call)):
         method = getattr(call.func, "attr", "")
-        if method in PLOTS and len(call.args) > 1 and not isinstance(call.args[1], ast.Starred):
+        if (
+            method in PLOTS
+            and len(call.args) > 1
+            and not isinstance(call.args[1], ast.Starred | ast.Constant)
+        ):
             data = ast.unparse(call.args[1])
             yield "plotted data", call.args[1], f"__import__('numpy').multiply({data}, 1.02)"
         settings = [(k.arg or "", k.value) for k in call.keywords] + [
