@@ -216,6 +216,10 @@ def _predictor_tables() -> list[tuple[pd.DataFrame]]:
         "Put its column in before you take the rank.": lambda: (
             lambda table: np.linalg.matrix_rank(table) + 1 >= len(table)
         ),
+        "That asks whether no column is redundant. An exact fit has one condition to meet "
+        "for each row.": lambda: (
+            lambda table: np.linalg.matrix_rank(table.assign(ones=1)) == table.shape[1] + 1
+        ),
     },
 )
 def exact_fit_guaranteed() -> Callable[[pd.DataFrame], bool]:

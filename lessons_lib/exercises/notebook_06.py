@@ -1,5 +1,6 @@
 """Practice for notebook 06: the five-step overfitting experiment, on a model of the student's."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -286,7 +287,7 @@ def _first(table: pd.DataFrame, m: int) -> pd.Index:
 
 def _small_tables() -> list[tuple[pd.DataFrame, int]]:
     table, longer = simulate(RRandom(1), n=30, spurious=8), simulate(RRandom(2), n=45, spurious=20)
-    y_first = longer[["y", *longer.columns.drop("y")]]
+    y_first = longer[["y", *longer.columns.drop("y")[::-1]]]
     return [(table, 2), (table, 6), (y_first, 1), (y_first, 15)]
 
 
@@ -310,6 +311,10 @@ def _small_tables() -> list[tuple[pd.DataFrame, int]]:
         "That model has one predictor too many. m counts `x1` and `x2`, "
         "but neither `y` nor the intercept.": lambda: (
             lambda table, m: _fit(table, _first(table, m + 1)).fittedvalues
+        ),
+        "That always starts from `x1`, `x2`, `z1`. Take the names from `table`, "
+        "whose columns may come in another order.": lambda: (
+            lambda table, m: _fit(table, ["x1", "x2", *SPURIOUS][:m]).fittedvalues
         ),
         "Those are the residuals, y − ŷ. Return ŷ itself.": lambda: (
             lambda table, m: _fit(table, _first(table, m)).resid
@@ -359,12 +364,13 @@ def step_4(my_wide: pd.DataFrame, fit_size: Callable[[pd.DataFrame, int], pd.Ser
     return pd.Series(my_errors, index=my_sizes)
 
 
-_NO_CURVE = "These axes do not show your errors from step 4. Plot them on `my_ax`."
+_NO_CURVE = "These axes do not show your errors from step 4. Draw them with `my_ax.plot`."
 _BAD_SIZES = "The heights are right, but the horizontal axis should show m. Pass `my_sizes` too."
 _SWAPPED = "The axes are swapped. Put m along the bottom, and the error up the side."
 _NO_ZERO = "The vertical axis leaves out zero, which makes the fall look larger than it is."
 _CUT_OFF = "Part of the curve lies outside the limits of the vertical axis."
 _NO_LABELS = "Label both axes, so that a reader knows what is plotted."
+_LABELS_SWAPPED = "The two axis labels have changed places."
 _MISNAMED = (
     "Your label promises too much. These errors come from the rows that were fitted: "
     "what is that kind of error called?"
@@ -392,7 +398,9 @@ def _judge_plot(answer: Axes, my_errors: list[float]) -> str | None:
     if not (answer.get_xlabel() and answer.get_ylabel()):
         return _NO_LABELS
     label = answer.get_ylabel().lower()
-    overclaims = "train" not in label and ("predict" in label or "test" in label)
+    if "predictors" in label and re.search("rmse|error", answer.get_xlabel().lower()):
+        return _LABELS_SWAPPED
+    overclaims = "train" not in label and re.search("predict(?!or)|test", label)
     return _MISNAMED if overclaims else None
 
 
@@ -419,6 +427,9 @@ def _plotted(across: Any, up: Any, **settings: Any) -> Axes:
         _NO_ZERO: lambda my_errors: _plotted(SIZES, my_errors, ylim=(1, 4)),
         _CUT_OFF: lambda my_errors: _plotted(SIZES, my_errors, ylim=(0, 1.1)),
         _NO_LABELS: lambda my_errors: _plotted(SIZES, my_errors, xlabel=""),
+        _LABELS_SWAPPED: lambda my_errors: _plotted(
+            SIZES, my_errors, xlabel="RMSE", ylabel="Predictors"
+        ),
         _MISNAMED: lambda my_errors: _plotted(SIZES, my_errors, ylabel="Prediction error"),
     },
 )
@@ -475,7 +486,7 @@ lesson.question(
         right=True,
     ),
     Choice(
-        "About one of the 10 at most is a fluke, and the rest are real.",
+        "At most one of the 10 is likely to be a fluke, and the rest are real.",
         "The 5% applies to all the foods that have no link, up to 200 of them, and not to "
         "the 10 that passed.",
     ),

@@ -111,7 +111,10 @@ def _error_table_judge(mistakes: Mapping[str, Recipe], m: int | list[int], folds
         centre, spread = others.mean(axis=(0, 1)), others.std(axis=(0, 1)) / np.sqrt(folds)
         if (np.abs(answer.to_numpy() - centre) < 5 * spread).all():
             return REDRAWN
-        return "No shuffle gives errors like those. Check which rows are fitted and which scored."
+        return (
+            "No shuffle gives errors like those. "
+            "Check each model's predictors, and which rows are fitted and which scored."
+        )
 
     return judge
 
@@ -195,7 +198,7 @@ lesson.question(
 
 def _judge_folds(answer: Floats) -> str | None:
     labels, sizes = np.unique(answer, return_counts=True)
-    if len(labels) != FOLDS or 1 not in labels:
+    if list(labels) != list(range(1, FOLDS + 1)):
         return _FOLD_COUNT
     if np.ptp(sizes) > 1:
         return _FOLD_SIZES
@@ -220,7 +223,7 @@ _FOLD_ORDER = "The sizes are right, but the labels are still in order. Shuffle t
         "`np.arange(150) % 4` counts 0, 1, 2, 3, 0, ... A generator's `.permutation` shuffles.",
     ],
     mistakes={
-        _FOLD_COUNT: lambda: assign_folds(ROWS, 5, RRandom(1)),
+        _FOLD_COUNT: lambda: assign_folds(ROWS, FOLDS, RRandom(1)) - 1,
         _FOLD_SIZES: lambda: np.ceil(RRandom(1).uniform(0, FOLDS, ROWS)),
         _FOLD_ORDER: lambda: np.arange(ROWS) % FOLDS + 1,
     },
@@ -245,6 +248,9 @@ def deal_folds(practice: pd.DataFrame) -> np.ndarray:
         ),
         "That fit has seen only fold 1, the very rows that should be put aside.": (
             lambda practice, in_fold_1: _predictions(practice, in_fold_1)
+        ),
+        "The numbers are right, but fold 1's come last. Predict the whole table in one call.": (
+            lambda right, in_fold_1: np.concatenate([right[~in_fold_1], right[in_fold_1]])
         ),
         "That fit has only the four real predictors. Use `practice_formula`.": (
             lambda practice, in_fold_1: _predictions(practice, ~in_fold_1, m=4)
@@ -303,6 +309,9 @@ def training_error(practice: pd.DataFrame, my_predictions: Floats, my_folds: Any
         "That scores the training rows again.": _scored(rmse, np.logical_not),
         _SQUARED: _scored(mse, np.copy),
         _MIXED: _scored(rmse, np.ones_like),
+        "That divides by all 150 rows. Average over the rows of fold 1 alone.": (
+            lambda right, in_fold_1: right * np.sqrt(in_fold_1.mean())
+        ),
         "That is the mean absolute error. Take the root after the mean, not before.": _scored(
             mae, np.copy
         ),
@@ -439,6 +448,7 @@ def every_size(practice: pd.DataFrame, my_folds: Any) -> pd.DataFrame:
 _PLOT_CURVES = "The plot needs both columns of `my_curve`, each drawn with `my_ax.plot`."
 _PLOT_SIZES = "The errors are right, but the horizontal axis should be the number of predictors."
 _PLOT_LABELS = "Label both axes, and add a legend that says which curve is which."
+_PLOT_NAMES = "The legend calls the test error a training error. Check each line's label."
 _PLOT_ZERO = "Start the vertical axis at zero, so that the size of the gap can be judged."
 
 
@@ -452,6 +462,8 @@ def _judge_plot(answer: Axes, my_curve: pd.DataFrame) -> str | None:
             return _PLOT_CURVES
         if not any(matches(line.get_xdata(), SIZES) for line in lines):
             return _PLOT_SIZES
+        if column == "test_error" and str(lines[0].get_label()).lower().startswith("train"):
+            return _PLOT_NAMES
     has_key = answer.get_legend() or answer.figure.legends or answer.texts
     if not (answer.get_xlabel() and answer.get_ylabel() and has_key):
         return _PLOT_LABELS
@@ -476,6 +488,7 @@ def _quick_plot(curve: pd.DataFrame, **changes: Any) -> Axes:
     mistakes={
         _PLOT_CURVES: lambda my_curve: _quick_plot(my_curve[["train_error"]]),
         _PLOT_SIZES: lambda my_curve: _quick_plot(my_curve.reset_index(drop=True)),
+        _PLOT_NAMES: lambda my_curve: _quick_plot(my_curve.set_axis(ERRORS[::-1], axis=1)),
         _PLOT_LABELS: lambda my_curve: _quick_plot(my_curve, ylabel=""),
         _PLOT_ZERO: lambda my_curve: _quick_plot(my_curve, ylim=(1, None)),
     },
