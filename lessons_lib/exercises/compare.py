@@ -72,7 +72,7 @@ def describe(value: object) -> str:
         return f"{value:,.6g}" if abs(float(value)) < 1e6 else f"{value:,.0f}"
     if isinstance(value, str):
         return f"the text {reprlib.repr(value)}"
-    if value is None or isinstance(value, int | np.integer):
+    if value is None or isinstance(value, int | np.integer | np.bool_):
         return str(value)
     if isinstance(value, list | tuple) and len(value) <= 6 and all(map(np.isscalar, value)):
         items = (reprlib.repr(item) if isinstance(item, str) else describe(item) for item in value)
