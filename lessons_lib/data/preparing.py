@@ -33,6 +33,7 @@ def pick_columns(
     """Return the response, then the predictors, each as numbers or as text.
 
     None means every other column. A wrong name, or a stray word among numbers, is an error.
+    Text that is typed in several ways (Yes, yes, YES) gets its commonest spelling.
     """
     _require_column(table, response, "RESPONSE")
     if predictors is None:
@@ -48,7 +49,7 @@ def pick_columns(
         raise LessonsError(f"There is no predictor. Name a column other than {response!r}.")
     return pd.DataFrame(
         {
-            name: numbers(table, name) if _holds_numbers(table[name]) else table[name].astype("str")
+            name: numbers(table, name) if _holds_numbers(table[name]) else _as_text(table[name])
             for name in (response, *names)
         }
     )
@@ -142,6 +143,21 @@ def _holds_numbers(cells: pd.Series) -> bool:
     # Many words among few values (1, 2, 3+) or many different ones (1601, A/5 21) are labels.
     many = words.sum() >= max(5, counts.sum() / 20)
     return not (many and (len(counts) <= 10 or len(words) > 10))
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    """Return a column as text, with one spelling for words that differ only in their capitals."""
+    text = cells.astype("str")
+    spellings = text.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    words = spellings.str.strip().str.casefold()
+    if words.isin(["yes", "y", "no", "n"]).all():
+        words = words.str[0]
+    else:
+        # Capitals may matter in codes made from one or two letters: genotypes Aa, aa or AaBb.
+        words = words.where([len(set(word)) > 2 or word == "no" for word in words], spellings)
+    if words.is_unique:
+        return text
+    return text.map(spellings.to_series().groupby(words.to_numpy()).transform("first"))
 
 
 def _role(filled: pd.Series, distinct_rows: int) -> str:

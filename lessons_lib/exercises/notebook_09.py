@@ -65,8 +65,8 @@ def held_out(folds: np.ndarray) -> Recipe:
     return lambda *task: cross_val_predict(*task, cv=plan, method="predict_proba")[:, 1]
 
 
-def _price_at(fit: Any, log_odds: float) -> Any:
-    intercept, per_log_price, per_year = fit.params
+def _price_at(params: pd.Series, log_odds: float) -> Any:
+    intercept, per_log_price, per_year = params
     return np.exp((log_odds - intercept - per_year * 2015) / per_log_price)
 
 
@@ -81,16 +81,19 @@ def _price_at(fit: Any, log_odds: float) -> Any:
     mistakes={
         "That is the log of the price. One step is left.": lambda right: np.log(right),
         "That sets the line equal to 0.8. The line gives log-odds, not a probability.": (
-            lambda fit: _price_at(fit, 0.8)
+            lambda fit: _price_at(fit.params, 0.8)
         ),
         "That uses the log of the probability. The model needs the log of the odds.": (
-            lambda fit: _price_at(fit, np.log(0.8))
+            lambda fit: _price_at(fit.params, np.log(0.8))
         ),
         "That sets the line equal to the odds. Take their log first.": (
-            lambda fit: _price_at(fit, 4)
+            lambda fit: _price_at(fit.params, 4)
         ),
         "The odds are upside down: at that price the probability is 0.2.": (
-            lambda fit: _price_at(fit, -np.log(4))
+            lambda fit: _price_at(fit.params, -np.log(4))
+        ),
+        "That uses the rounded estimates, and the year magnifies the rounding. Use `fit.params`.": (
+            lambda fit: _price_at(fit.params.round(2), np.log(4))
         ),
     },
     tolerance=1e-3,

@@ -213,29 +213,32 @@ def error_removed() -> Callable[..., float]:
 
 
 lesson.question(
-    "10-second-look",
-    "The test score disappoints you. You try five other sets of predictors, running the whole "
-    "notebook each time, and one gets a much lower test error. What can you report?",
+    "10-another-town",
+    "Your file holds one town's house sales, and your model clearly beats the baseline on its "
+    "test rows. A friend wants to use the model in another town. What error should she expect?",
     Choice(
-        "That error, with a warning that it is probably too low.",
-        "The test rows helped to choose, so the winner's score includes its luck. Say how many "
-        "tries you made. Next time, compare them by cross-validation and test only the last.",
+        "Your test error, since her houses are unseen rows too.",
+        "Your test rows were unseen, but they came from the same market as the training rows. "
+        "Hers do not.",
+    ),
+    Choice(
+        "Your cross-validated error, since it averages five different sets of rows.",
+        "All five folds come from your town. They show the luck of the split, not how towns "
+        "differ.",
+    ),
+    Choice(
+        "You cannot say until the model is scored on sales from her town.",
+        "A test error holds for rows like the test rows. To estimate the error in a new town, "
+        "you would need a file of many towns, and to hold out whole towns as groups.",
         right=True,
     ),
     Choice(
-        "That error as it stands, since no model was fitted to the test rows.",
-        "Choosing is a kind of fitting. You picked the predictors that suited these test rows.",
-    ),
-    Choice(
-        "That error as it stands, since every run used the same split.",
-        "That makes the runs comparable. It also lets you home in on the quirks of those rows.",
-    ),
-    Choice(
-        "The error from a new random split, which makes the test fresh again.",
-        "The new test rows come from the same file, and all of it has now shaped your choice.",
+        "More than your test error, but still less than a baseline's.",
+        "Nothing guarantees that. If houses there cost three times as much, the model can lose "
+        "to simply guessing her town's mean.",
     ),
     hints=[
-        "What did you use to decide between the six runs?",
-        "The least of six noisy scores tends to be one that had good luck.",
+        "Where did every training row and every test row come from?",
+        "Suppose that prices in her town are far higher. Would any of your outputs have changed?",
     ],
 )

@@ -62,7 +62,7 @@ def test_the_settings_cell_holds_the_three_settings_alone():
 def test_the_prose_quotes_no_result():
     texts = [c["source"] for c in NOTEBOOK["cells"] if c["cell_type"] == "markdown"]
     texts += [cell["metadata"].get("alt", "") for cell in NOTEBOOK["cells"]]
-    allowed = r"# 10 ·|35 minutes|[Nn]otebook 0\d|95% confidence"
+    allowed = r"# 10 ·|about \d+ minutes|[Nn]otebook 0\d|95% confidence"
     assert not re.findall(r"\d+|rupee", re.sub(allowed, "", " ".join(texts)))
 
 
@@ -130,6 +130,21 @@ def test_names_are_neither_code_nor_maths(run, classes):
     assert done.numeric == ["exit()"] and done.categorical == ["class", 'it\'s "big" {0}']
     assert done.classes == classes and repr(response) in done.result
     assert done.test_error < done.baseline_error
+
+
+def test_an_answer_typed_in_several_ways_is_one_class(run):
+    table = houses(120)
+    yes, no = ["Yes", "Yes", "yes", "YES", "Y"] * 24, ["No", "No", "no", "NO", "n"] * 24
+    table["dear"] = np.where(table.pop("price") > 105, yes, no)
+    table["garden"] = ["No", "No", "NO", "Maybe", "yes", "yes", "YES", None] * 15
+    table["genes"] = ["AA", "Aa", "aa"] * 40
+    table.loc[::7, "town"] = table["town"].str.upper()
+    done = run(table, "dear")
+    assert set(done.y_train) == {"Yes", "No"} and done.test_error < 0.25
+    assert "'dear': 8 spellings are read as 2 values" in done.printed
+    assert set(done.picked["town"]) == {"Agra", "Pune", "Goa"}
+    assert done.picked["garden"].value_counts().to_dict() == {"No": 45, "yes": 45, "Maybe": 15}
+    assert set(done.picked["genes"]) == {"AA", "Aa", "aa"} and "'genes':" not in done.printed
 
 
 def test_the_row_numbers_of_r_are_no_predictor(run):
