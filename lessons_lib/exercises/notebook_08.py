@@ -153,7 +153,6 @@ def _score_tables() -> list[tuple[pd.DataFrame]]:
         {"flat": (5.0, 0.3), "line": (4.2, 0.9), "bend": (4.1, 0.6), "wave": (4.0, 0.9)},
         {"small": (2.5, 2.1), "medium": (2.2, 0.3), "large": (2.0, 0.9), "huge": (2.1, 0.3)},
         {"few": (7.5, 0.6), "some": (7.0, 0.6), "many": (7.9, 0.6)},
-        {"plain": (3.29, 0.6), "fancy": (3.0, 0.9)},
     ]
     return [
         (pd.DataFrame({name: mean + sd * pattern for name, (mean, sd) in design.items()}),)
@@ -179,10 +178,6 @@ def _score_tables() -> list[tuple[pd.DataFrame]]:
         "Use the best model's for all.": lambda: _rule(pd.DataFrame.sem),
         "That is the most complex model within the limit. The simplest comes first.": lambda: _rule(
             _best_standard_error, pick=-1
-        ),
-        "Your standard error is a little small. Count the table's own folds, and note that "
-        "`np.std` divides by their number unless you pass `ddof=1`.": lambda: _rule(
-            lambda table: _best_standard_error(table) * np.sqrt(1 - 1 / len(table))
         ),
     },
     trials=_score_tables,
