@@ -39,3 +39,18 @@ def either_data(request):
     if request.param == "stand_ins":
         request.getfixturevalue("stand_ins")
     return request.param
+
+
+@pytest.fixture
+def stored(request):
+    """Gives the lines of a file in tests/stored. With --store, first writes the current ones."""
+
+    def read(name, current):
+        path = Path(__file__).parent / "stored" / f"{name}.txt"
+        if request.config.option.store:
+            path.parent.mkdir(exist_ok=True)
+            path.write_text("".join(f"{line}\n" for line in current), "utf-8", newline="\n")
+        assert path.exists(), f"Nothing is stored for {name}. Run `pytest --store`."
+        return path.read_text("utf-8").splitlines()
+
+    return read

@@ -14,7 +14,7 @@ MISSING = pytest.StashKey[dict]()
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if anything goes unchecked")
-    parser.addoption("--store-scenes", action="store_true", help="store explorers' fingerprints")
+    parser.addoption("--store", action="store_true", help="rewrite the files in tests/stored")
 
 
 def pytest_configure(config):

@@ -324,7 +324,8 @@ def _cost_trials() -> list[tuple[Any, ...]]:
 
 @lesson.exercise(
     "09-cheapest",
-    praise="The dearer a miss, the lower the threshold. Try it on `y` and `p`: with few positives "
+    praise="The costlier a miss, the lower the threshold. Try it on `y` and "
+    "`p`: with few positives "
     "the answer is noisy, so expect only rough agreement with the formula.",
     hints=[
         "For each threshold, count the misses and the false alarms, and add up what they cost.",

@@ -89,7 +89,8 @@ def _marks(artist: Artist, panel: Transform) -> Iterator[object]:
             yield [_style(line) for line in artist.get_gridlines()[:1] if line.get_visible()]
         case Legend():
             yield [text.get_text() for text in (artist.get_title(), *artist.get_texts())]
-            yield [_style(handle) for handle in artist.legend_handles if handle]
+            # Only colours, since matplotlib's releases copy a patch's dashes in different ways.
+            yield [_style(handle)[1] for handle in artist.legend_handles if handle]
             yield vars(artist).get("_loc_real")
         case Spine():
             yield artist.spine_type
@@ -137,4 +138,4 @@ def _plain(value: object) -> object:
     """The value without NumPy's types, whose text differs between releases."""
     if isinstance(value, list | tuple | np.ndarray):
         return [_plain(item) for item in value]
-    return f"{value:.4g}" if isinstance(value, int | float | np.number) else value
+    return f"{value:.4g}" if isinstance(value, int | float | np.number) else str(value)

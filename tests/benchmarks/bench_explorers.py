@@ -23,8 +23,9 @@ PRESSES = 12
 # Settles, with the milliseconds from the next key press to the cell's next loaded picture.
 WATCH = """cell => { window.delay = new Promise(resolve => {
     let pressed;
-    document.addEventListener("keydown", e => pressed = e.timeStamp, {capture: true, once: true});
-    cell.addEventListener("load", () => resolve(performance.now() - pressed), {capture: true, once: true});
+    const first = {capture: true, once: true};
+    document.addEventListener("keydown", event => pressed = event.timeStamp, first);
+    cell.addEventListener("load", () => resolve(performance.now() - pressed), first);
     setTimeout(() => resolve(null), 3000);
 }) }"""
 

@@ -5,6 +5,7 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.axes import Axes
 
 from lessons_lib.exercises.catalog import lesson, lesson_numbers
 from lessons_lib.exercises.coding import Exercise
@@ -31,6 +32,30 @@ def test_right_answers_pass_and_each_mistake_is_named(item, either_data):
     assert len(item.mistakes) >= 2
     for message, mistake in item.mistakes.items():
         assert str(item.verdict(item.cook(mistake, right=right))) == f"Not yet. {message}"
+
+
+def total(result):
+    """One number that moves if any part of a result does."""
+    if isinstance(result, Axes):
+        return total([line.get_xydata() for line in result.lines])
+    if isinstance(result, str):
+        return sum(map(ord, result))
+    if isinstance(result, tuple | list | set):
+        return sum(map(total, result))
+    return np.abs(np.asarray(result, float)).sum()
+
+
+@pytest.mark.real_data
+def test_the_solutions_give_their_stored_results(stored):
+    # A check's tolerance would pass a small slip in a solution, and so would the other route.
+    totals = {}
+    for item in EXERCISES:
+        right = item.cook(item.solve)
+        results = [right(*inputs) for inputs in item.cook(item.trials)] if item.trials else [right]
+        totals[item.name] = total(results)
+    lines = stored("solutions", [f"{name} {value:.12g}" for name, value in totals.items()])
+    expected = {name: float(value) for name, value in map(str.split, lines)}
+    assert totals == pytest.approx(expected, rel=1e-8)
 
 
 @each_exercise

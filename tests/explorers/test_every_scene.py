@@ -3,7 +3,6 @@
 import itertools
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -35,16 +34,13 @@ def still_parts(canvas):
 
 @each_scene
 @pytest.mark.real_data
-def test_its_drawings_are_the_stored_ones(name, request):
+def test_its_drawings_are_the_stored_ones(name, stored):
     canvas = Canvas(scene(name))
-    lines = []
+    lines = [canvas.scene.alt]
     for values in corners(name):
         digest = canvas.fingerprint(**values).split()[1]
         lines.append(f"{digest}  {' '.join(map(str, values.values()))}: {canvas.caption}")
-    stored = Path(__file__).parent / "stored" / f"{name}.txt"
-    if request.config.option.store_scenes:
-        stored.write_text("\n".join([canvas.scene.alt, *lines, ""]), "utf-8", newline="\n")
-    assert stored.read_text("utf-8").splitlines() == [canvas.scene.alt, *lines]
+    assert lines == stored(f"scenes/{name}", lines)
 
 
 @each_scene

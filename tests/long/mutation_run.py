@@ -49,9 +49,9 @@ def tests_for(kind, mutant):
     number, stem = mutant.notebook.name[:2], mutant.notebook.stem
     folder, words = {
         "explorer's drawing": ("tests/explorers", f"{mutant.path.stem.replace('_', '-')}"),
-        "solution": ("tests/exercises", f"{number}-"),
+        "solution": ("tests/exercises", f"{number}- or stored_results"),
         "helper's arithmetic": (f"tests/{mutant.path.parent.name}", "test_"),
-    }.get(kind, ("tests/notebooks/test_rules.py", stem))
+    }.get(kind, ("tests/notebooks", f"{stem}" + " or the_bikes_do_not_take" * (number == "10")))
     return [f"notebooks/{stem}.ipynb", folder, "-k", f"{stem} or {words}"]
 
 

@@ -32,8 +32,9 @@ def run(tmp_path, capsys):
         cells = [cell for cell in deepcopy(code_cells(NOTEBOOK)) if not activity(cell)]
         (settings,) = (cell for cell in cells if cell["source"].startswith("FILE = None"))
         settings["source"] = f"FILE, RESPONSE, PREDICTORS = {(str(file), response, predictors)!r}"
+        settings["source"] += "\nfrom lessons_lib.figures.fingerprint import fingerprint"
         for cell in cells:
-            drawn = "fig.canvas.draw(); plt.show()"
+            drawn = "print(fingerprint(fig)); fig.canvas.draw(); plt.show()"
             if "plt.show()" in cell["source"]:
                 cell["source"] = cell["source"].replace("plt.show()", drawn) if draw else ""
         return SimpleNamespace(**run_cells({"cells": cells}), printed=capsys.readouterr().out)
@@ -64,6 +65,12 @@ def test_the_prose_quotes_no_result():
     texts += [cell["metadata"].get("alt", "") for cell in NOTEBOOK["cells"]]
     allowed = r"# 10 ·|about \d+ minutes|[Nn]otebook 0\d|95% confidence"
     assert not re.findall(r"\d+|rupee", re.sub(allowed, "", " ".join(texts)))
+
+
+def test_what_it_shows_on_the_paths_that_the_bikes_do_not_take(run, stored):
+    """The notebook's stored outputs show a numeric response, and a model that clearly wins."""
+    shown = run(houses(), "town", draw=True).printed + run(noise(60, 3, 0), "y").printed
+    assert shown.splitlines() == stored("own-data", shown.splitlines())
 
 
 SHIPPED_TABLES = {
