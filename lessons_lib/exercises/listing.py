@@ -21,6 +21,10 @@ def listing(solve: Callable[..., object]) -> str:
         )
         for number in rest:
             lines[number] = ""
+    for node in ast.walk(outer):
+        if isinstance(node, ast.AnnAssign):
+            annotation = f": {ast.unparse(node.annotation)}"
+            lines[node.lineno - 1] = lines[node.lineno - 1].replace(annotation, "", 1)
     body = lines[_header(outer, lines).stop : outer.body[-1].lineno - 1]
     return textwrap.dedent("".join(body)).strip()
 

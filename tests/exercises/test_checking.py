@@ -23,7 +23,7 @@ def sides():
 @lesson.exercise("roots", mistakes={"Squared.": lambda right: right**2}, **WORDS)
 def roots(sides):
     # One for each side.
-    roots = np.sqrt(sides)
+    roots: pd.Series = np.sqrt(sides)
     return roots
 
 
