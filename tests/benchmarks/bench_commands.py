@@ -25,7 +25,7 @@ def command(*words, cwd=None):
     return partial(subprocess.run, words, cwd=cwd, check=True, capture_output=True)
 
 
-def main():
+def time_commands():
     pandas = {"import pandas": command(sys.executable, "-c", "import pandas")}
     with tempfile.TemporaryDirectory() as scratch:
         for words in (["--help"], ["data"], ["start", "--no-lab"]):
@@ -47,12 +47,15 @@ def main():
         }
         side_by_side("Running the whole course", contenders, repeats=1)
 
+
+def time_run_all():
     bare = new_notebook(cells=[new_code_cell(BARE_NOTEBOOK)])
     runs = {"three imports and one plot": partial(run_notebook, bare, NOTEBOOKS[0])}
     runs |= {path.stem: partial(run_notebook, read_notebook(path), path) for path in NOTEBOOKS}
-    floor, *seconds = side_by_side("Run All, with the kernel's start", runs, repeats=3).values()
+    floor, *seconds = side_by_side("Run All, with the kernel's start", runs, repeats=1).values()
     print(f"  median notebook: {median(seconds) / floor:.2f} ×")
 
 
 if __name__ == "__main__":
-    main()
+    time_commands()
+    time_run_all()
