@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from lessons_lib.authoring.notebook_file import code_cells, notebook_bytes, read_notebook
 from lessons_lib.data.sources import data_folder
@@ -29,7 +30,9 @@ def add_missing_notebooks(notebooks: Sequence[Path], folder: Path) -> list[Path]
 
 def open_lab(notebook: Path, options: Sequence[str]) -> int:
     """Run JupyterLab on the notebook's folder until it is stopped. Returns its exit status."""
-    command = [sys.executable, "-m", "jupyterlab", notebook.name, *options]
+    # As the default page, so that the address that JupyterLab prints opens it too.
+    first_page = f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}"
+    command = [sys.executable, "-m", "jupyterlab", ".", first_page, *options]
     # The stock kernel is whichever `python` comes first, and only this one has the course.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     environment = {**os.environ, "PATH": path}

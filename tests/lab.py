@@ -20,7 +20,7 @@ SETTINGS = {
 
 @contextmanager
 def jupyter_lab(folder, scratch):
-    """Start the course in `folder`, and yield a function that gives a notebook's address."""
+    """Start the course in `folder`, and yield a function that gives a page's address."""
     for plugin, settings in SETTINGS.items():
         path = scratch / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +36,7 @@ def jupyter_lab(folder, scratch):
             server = _wait_for_server(scratch, process)
             url, token = server["url"], server["token"]
             try:
-                yield lambda name: f"{url}lab/tree/{name}?reset&token={token}"
+                yield lambda name="": f"{url}{name and 'lab/tree/'}{name}?reset&token={token}"
             finally:
                 urlopen(Request(f"{url}api/shutdown?token={token}", method="POST"), timeout=30)
                 process.wait(30)

@@ -19,7 +19,7 @@ PIXELS = """async image => {
 def page(browser, tmp_path_factory):
     scratch = tmp_path_factory.mktemp("lab")
     with jupyter_lab(scratch / "mes leçons", scratch) as address:
-        page = open_notebook(browser, address("00_start_here.ipynb"))
+        page = open_notebook(browser, address())
         run_all(page)
         yield page
         page.close()
