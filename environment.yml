@@ -28,7 +28,7 @@ dependencies:
   - pooch>=1.8.2,<2
   - pygments>=2.19,<3
   - requests>=2.32,<3
-  - scikit-learn>=1.7,<2
+  - scikit-learn>=1.7,<1.10
   - scipy>=1.15,<2
   - statsmodels>=0.14.6,<0.16
   - threadpoolctl>=3.5,<4
