@@ -29,7 +29,8 @@ def run(tmp_path, capsys):
         file = tmp_path / "my table.csv"
         text = table if isinstance(table, str) else table.to_csv(index=False, lineterminator="\n")
         file.write_text(text, encoding="utf-8")
-        cells = [cell for cell in deepcopy(code_cells(NOTEBOOK)) if not activity(cell)]
+        *lesson, _tally = deepcopy(code_cells(NOTEBOOK))
+        cells = [cell for cell in lesson if not activity(cell)]
         (settings,) = (cell for cell in cells if cell["source"].startswith("FILE = None"))
         settings["source"] = f"FILE, RESPONSE, PREDICTORS = {(str(file), response, predictors)!r}"
         settings["source"] += "\nfrom lessons_lib.figures.fingerprint import fingerprint"
