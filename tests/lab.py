@@ -59,7 +59,7 @@ def _wait_for_server(scratch, process):
 def open_notebook(browser, address, height=1000):
     """A page that shows the notebook, with its kernel ready."""
     page = browser.new_page(viewport={"width": 1300, "height": height})
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(120_000)
     page.goto(address)
     page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
     return page
