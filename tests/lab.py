@@ -61,7 +61,8 @@ def open_notebook(browser, address, height=1000):
     page = browser.new_page(viewport={"width": 1300, "height": height})
     page.set_default_timeout(120_000)
     page.goto(address)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    # The toolbar's indicator says idle too early, while JupyterLab still ignores a Run All.
+    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
     return page
 
 
