@@ -89,7 +89,7 @@ def _marks(artist: Artist, panel: Transform) -> Iterator[object]:
             yield [_style(line) for line in artist.get_gridlines()[:1] if line.get_visible()]
         case Legend():
             yield [text.get_text() for text in (artist.get_title(), *artist.get_texts())]
-            # Only colours, since matplotlib's releases copy a patch's dashes in different ways.
+            # Colours are enough to tell which artist each entry stands for.
             yield [_style(handle)[1] for handle in artist.legend_handles if handle]
             yield vars(artist).get("_loc_real")
         case Spine():
