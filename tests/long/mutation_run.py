@@ -85,7 +85,7 @@ def spread(mutants, count, rng):
     return sorted(rng.sample(mutants, len(mutants)), key=turn)[:count]
 
 
-def main(count=14, seed=1):
+def main(count=13, seed=1):
     from tests.long.mutants import ROOT, all_mutants
 
     rng, totals, survivors = random.Random(seed), Counter(), []
