@@ -2,14 +2,15 @@
 
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from lessons_lib.data.table_survey import blocks_of
-from lessons_lib.data.table_text import read_text_table
-from lessons_lib.data.table_workbook import read_workbook
+from lessons_lib.data.reading.layout import Bytes
+from lessons_lib.data.reading.text import read_text_table
+from lessons_lib.data.reading.workbook import read_workbook
 from lessons_lib.errors import LessonsError
 
 MAX_BYTES = 500_000_000
@@ -75,20 +76,17 @@ def _read_file(file: Path, sheet: str | None, decimal: str | None) -> pd.DataFra
             return read_workbook(file, sheet, decimal, MAX_BYTES)
         if sheet is not None:
             raise LessonsError("It is not a workbook, so it has no sheets. Leave out sheet=.")
-        # Copying a large file takes longer than pandas takes to read it, so UTF-8 stays in place.
-        blocks = blocks_of(raw, 0, size)
-        if all(b"\0" not in b and _decode(b).original_encoding == "utf-8" for b in blocks):
-            return read_text_table(raw, decimal, file=file)
-        decoded = _decode(raw[:])
+        text = _as_utf8(raw)
+        return read_text_table(text, decimal, file=file if text is raw else None)
+
+
+def _as_utf8(raw: mmap) -> Bytes:
+    # Latin-1 accepts any bytes, which keeps Beautiful Soup from asking chardet for a guess.
+    decoded = UnicodeDammit(cast(bytes, raw), user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = decoded.unicode_markup or ""
     if "\0" in text or decoded.original_encoding == "latin-1":
         raise LessonsError(
             "It is not a table in UTF-8, UTF-16 or Windows-1252 text. Open it in the program "
             "that made it, and save it as CSV UTF-8 or as .xlsx with no password."
         )
-    return read_text_table(text.encode(), decimal)
-
-
-def _decode(raw: bytes) -> UnicodeDammit:
-    # Latin-1 accepts any bytes, which keeps Beautiful Soup from asking chardet for a guess.
-    return UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return raw if decoded.original_encoding == "utf-8" else text.encode()

@@ -9,7 +9,8 @@ from mmap import mmap
 from statistics import median_low
 from typing import NamedTuple
 
-from lessons_lib.data.table_numbers import MISSING_NUMBER, is_number, mark_shown, mostly_numbers
+from lessons_lib.data.dates import readings
+from lessons_lib.data.reading.numbers import MISSING_NUMBER, is_number, mark_shown, mostly_numbers
 from lessons_lib.errors import LessonsError
 
 Bytes = bytes | mmap
@@ -21,7 +22,7 @@ _PREAMBLE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\"?sep=(.)\"?[,;]*\r?\n)?(?:(?:#[ #].*|#\r?)\n(?=#[ #\r\n]))*"
 )
 _MARKUP = re.compile(rb"\s*(?:<[!?]|<\w+[^>]*>\s*<|[\[{]\s*[\[{]|\{\s*\"|\[\s*[\r\n]|\{\\rtf|%PDF)")
-_QUOTED_CELL = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
+QUOTED_CELL = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 _NOTE = re.compile(r"[*©†]|# |```|(data )?(sources?|notes?|quelle)\s*:", re.IGNORECASE)
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
@@ -133,7 +134,7 @@ def _first_lines(data: Bytes, start: int) -> list[str]:
     """Return the first lines that hold anything, with each quoted cell emptied."""
     lines = islice(_LINE.finditer(data, start), SAMPLE_ROWS)
     head = data[start : max((line.end() for line in lines), default=start)].decode("utf-8")
-    unquoted = _QUOTED_CELL.sub('""', head).replace("\r", "\n")
+    unquoted = QUOTED_CELL.sub('""', head).replace("\r", "\n")
     return [line for line in unquoted.split("\n") if line.strip()]
 
 
@@ -165,6 +166,8 @@ def _is_spaced(lines: list[str]) -> bool:
     rows = [line.split() for line in lines]
     if len({len(cells) for cells in rows[1:]}) != 1 or len(rows[1]) == 1:
         return False
+    if all(any(readings(line)) for line in lines[1:]):
+        return False  # 3 May 2020 is one cell.
     numbers = min(sum(map(is_number, cells)) for cells in rows[1:])
     return rows[0][0] == '""' or (len(rows[0]) == len(rows[1]) and numbers > (len(rows[1]) == 2))
 

@@ -12,8 +12,8 @@ from zlib import error as ZlibError
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from lessons_lib.data.table_numbers import mark_shown
-from lessons_lib.data.table_text import read_text_table
+from lessons_lib.data.reading.numbers import mark_shown
+from lessons_lib.data.reading.text import read_text_table
 from lessons_lib.errors import LessonsError
 
 MAX_CELLS = 20_000_000
