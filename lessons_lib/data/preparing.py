@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from lessons_lib.data.reading.layout import is_year
+from lessons_lib.data.reading.header import is_year
 from lessons_lib.data.tables import numbers
 from lessons_lib.errors import LessonsError
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from lessons_lib.data.reading.layout import Bytes
+from lessons_lib.data.reading.lines import Bytes
 from lessons_lib.data.reading.text import read_text_table
 from lessons_lib.data.reading.workbook import read_workbook
 from lessons_lib.errors import LessonsError

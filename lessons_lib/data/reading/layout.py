@@ -1,40 +1,25 @@
 """Find a table among a file's lines: its separator, its header, and where its rows end."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import filterfalse, groupby, islice, pairwise
-from mmap import mmap
+from itertools import groupby, islice
 from statistics import median_low
-from typing import NamedTuple
 
 from lessons_lib.data.dates import readings
-from lessons_lib.data.reading.numbers import MISSING_NUMBER, is_number, mark_shown, mostly_numbers
+from lessons_lib.data.reading.header import count_titles, is_header, is_like_the_rest, is_units
+from lessons_lib.data.reading.lines import LINE, QUOTED_CELL, Bytes, Row, quote_line, rows_of
+from lessons_lib.data.reading.numbers import MISSING_NUMBER, is_number, mostly_numbers
 from lessons_lib.errors import LessonsError
-
-Bytes = bytes | mmap
 
 SAMPLE_ROWS = 100
 NO_SEPARATOR = "\x1f"  # Splits nothing, so that the file has one column.
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _PREAMBLE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\"?sep=(.)\"?[,;]*\r?\n)?(?:(?:#[ #].*|#\r?)\n(?=#[ #\r\n]))*"
 )
 _MARKUP = re.compile(rb"\s*(?:<[!?]|<\w+[^>]*>\s*<|[\[{]\s*[\[{]|\{\s*\"|\[\s*[\r\n]|\{\\rtf|%PDF)")
-QUOTED_CELL = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 _NOTE = re.compile(r"[*©†]|# |```|(data )?(sources?|notes?|quelle)\s*:", re.IGNORECASE)
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    cells: list[str]
-    filled: list[str]  # The cells that are not empty
-    start: int
-    end: int
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass
@@ -48,34 +33,6 @@ class Layout:
     quoted: bool  # Whether text is in quotes, as R writes it
     indented: bool  # Whether spaces follow separators
     totals: Row | None = None  # A row after `end` that calls itself a total
-
-
-def rows_of(data: Bytes, separator: str, start: int, strict: bool = False) -> Iterator[Row]:
-    """Yield the rows from byte `start` on, with their cells stripped of spaces."""
-    end = start
-
-    def lines() -> Iterator[str]:
-        nonlocal end
-        while match := _LINE.match(data, end):
-            end = match.end()
-            yield match[0].decode("utf-8").replace("\xa0", " ").replace("\u202f", " ")
-
-    try:
-        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict):
-            stripped = list(map(str.strip, cells))
-            yield Row(stripped, list(filter(None, stripped)), start, end)
-            start = end
-    except csv.Error:
-        raise LessonsError(
-            f"{quote_line(data, start)} has a quotation mark that is never closed, or a cell too "
-            "long for a table. Close or remove it."
-        ) from None
-
-
-def quote_line(data: Bytes, start: int) -> str:
-    """Return the number and the opening of the line at byte `start`, to begin a message."""
-    text = data[start : start + 200].splitlines()[0].decode("utf-8", "ignore")
-    return f"Line {len((data[:start] + b'.').splitlines())} ({text[:60]!r})"
 
 
 def find_layout(data: Bytes, separator: str | None = None) -> Layout:
@@ -96,14 +53,14 @@ def find_layout(data: Bytes, separator: str | None = None) -> Layout:
         raise LessonsError("It holds sentences, not a table. Choose a CSV, TSV or .xlsx file.")
 
     numeric = _numeric_columns(rows)
-    titles = _count_titles(data, rows, numeric)
+    titles = count_titles(data, rows, numeric)
     header, *body = rows[titles:]
     quoted = _opens_quoted(data, header)
-    if _is_header(header, body, numeric):
+    if is_header(header, body, numeric):
         names, start = header.cells, header.end
-        if len(body) > 1 and _is_units(body[0], numeric, len(header.filled)):
+        if len(body) > 1 and is_units(body[0], numeric, len(header.filled)):
             start = body.pop(0).end
-    elif not titles and _is_like_the_rest(header, body):
+    elif not titles and is_like_the_rest(header, body):
         names, start, body = [""] * len(header.cells), header.start, rows
     else:
         raise LessonsError(
@@ -132,7 +89,7 @@ def _first_rows(data: Bytes, separator: str, start: int) -> list[Row]:
 
 def _first_lines(data: Bytes, start: int) -> list[str]:
     """Return the first lines that hold anything, with each quoted cell emptied."""
-    lines = islice(_LINE.finditer(data, start), SAMPLE_ROWS)
+    lines = islice(LINE.finditer(data, start), SAMPLE_ROWS)
     head = data[start : max((line.end() for line in lines), default=start)].decode("utf-8")
     unquoted = QUOTED_CELL.sub('""', head).replace("\r", "\n")
     return [line for line in unquoted.split("\n") if line.strip()]
@@ -194,95 +151,6 @@ def _numeric_columns(rows: list[Row]) -> list[int]:
     lower = full[len(full) // 2 :][:12]
     columns = range(max(len(row.cells) for row in lower))
     return [column for column in columns if mostly_numbers(row.cell(column) for row in lower)]
-
-
-def _count_titles(data: Bytes, rows: list[Row], numeric: list[int]) -> int:
-    """Return how many rows stand above the header."""
-    width = median_low(len(row.filled) for row in rows[len(rows) // 2 :])
-
-    def could_be_names(index: int) -> bool:
-        row, below = rows[index], rows[index + 1 :]
-        left = row.cells.index(row.filled[0])  # Row numbers have no name.
-        over_numbers = {row.cell(column) for column in numeric if column >= left}
-        return (
-            bool(below)
-            and len(set(row.filled)) + bool(left) >= width
-            and not over_numbers & MISSING_NUMBER
-            and (not any(map(is_number, row.filled)) or _are_numbered(row, below))
-        )
-
-    def ends_a_preface(index: int) -> bool:
-        """Return whether names follow an empty row, and little above them looks like data."""
-        above, row, below = rows[index - 1 : index + 2]
-        if not (numeric and above.end < row.start and row.end == below.start):
-            return False
-        like_data = (len(rows[i].filled) >= width and not could_be_names(i) for i in range(index))
-        return could_be_names(index) and 2 * sum(like_data) < index
-
-    def is_title(index: int) -> bool:
-        row, below = rows[index : index + 2]
-        size = len(row.filled) + (not row.cell(0) and bool(row.cell(1)))
-        if size == 1 < max(width, len(below.filled)) or 2 * size < width:
-            return True
-        if not could_be_names(index + 1):
-            return False
-        numbers = sum(map(is_number, row.filled))
-        if numbers == 1 or (numbers and not _are_numbered(row, rows[index + 2 :])):
-            return True
-        sentence = b", " in data[row.start : row.end] and b", " not in data[below.start : below.end]
-        if not numeric:  # Any row of words could be names, so ask for more.
-            return sentence and len(row.cells) != len(below.cells)
-        return sentence or size < len(below.filled) or len(row.cells) > len(below.cells)
-
-    last = len(rows) - 1
-    first = next(filter(ends_a_preface, range(1, last)), 0)
-    return next(filterfalse(is_title, range(first, last)), last)
-
-
-def _is_units(row: Row, numeric: list[int], width: int) -> bool:
-    """Return whether a row has words above numbers only: several, or such as (kg) and -."""
-    units = list(filter(None, map(row.cell, numeric)))
-    if units != row.filled or any(unit in MISSING_NUMBER or is_number(unit) for unit in units):
-        return False
-    return 1 < len(units) < width or (width > 1 and all(unit[0] in "([-" for unit in units))
-
-
-def _are_numbered(row: Row, below: list[Row]) -> bool:
-    """Return whether a row's numbers are names: years above other values, or even steps."""
-    columns = [i for i, cell in enumerate(row.cells) if is_number(cell)]
-    if not all(row.cells[i].isdecimal() and len(row.cells[i]) < 10 for i in columns):
-        return False
-    values = [int(row.cells[i]) for i in columns]
-    steps = {b - a for a, b in pairwise(values)}
-    beneath = [other.cell(i) for other in below[:5] for i in columns]
-    if all(map(is_year, values)) and len(set(values)) == len(values):
-        return not all(cell.isdecimal() and is_year(float(cell)) for cell in beneath)
-    if len(values) > 1 and values == list(range(len(values))):
-        return len(values) > 2 or any(map(mark_shown, beneath))
-    return len(values) > 2 and len(steps) == 1 and min(steps) > 0 and any(map(mark_shown, beneath))
-
-
-def is_year(number: float) -> bool:
-    """Return whether a whole number looks like a year."""
-    return 1800 <= number <= 2100
-
-
-def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Return whether a row holds names rather than data."""
-    if not any(map(is_number, row.cells)) or _are_numbered(row, below):
-        return True
-    over_numbers = set(map(row.cell, numeric)) - MISSING_NUMBER
-    return not is_number(row.filled[0]) and not all(map(is_number, over_numbers))
-
-
-def _is_like_the_rest(row: Row, below: list[Row]) -> bool:
-    """Return whether each cell is a number, or has a digit as dates do, or recurs below."""
-    return all(
-        cell in MISSING_NUMBER
-        or re.search(r"\d", cell)
-        or any(cell == other.cell(i) for other in below)
-        for i, cell in enumerate(row.cells)
-    )
 
 
 def _have_row_names(data: Bytes, rows: list[Row], names: int, separator: str, quoted: bool) -> bool:

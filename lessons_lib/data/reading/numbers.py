@@ -29,8 +29,8 @@ _NUMBER = {
 }
 _BRACKETED = re.compile(r"(\D?) ?\(([^-+]+)\)")
 _TO_PYTHON = {
-    ".": str.maketrans("−(", "--", ", '’)+"),
-    ",": str.maketrans("−(,", "--.", ". '’)+"),
+    ".": str.maketrans("−(", "--", ", '’)"),
+    ",": str.maketrans("−(,", "--.", ". '’)"),
 }
 _ALL_ONES = bytes.maketrans(b"23456789", b"11111111")
 
@@ -166,7 +166,7 @@ def _convert(column: _Column, marks: dict[str, str]) -> pd.Series:
     for mark in {marks[form] for form in forms}:
         chosen = column.having({form for form in forms if marks[form] == mark}.__contains__)
         text = "\0".join(spelt[chosen].tolist()).replace(unit, "").translate(_TO_PYTHON[mark])
-        spelt[chosen] = text.replace("--", "-").split("\0")
+        spelt[chosen] = text.replace("--", "-").replace("+-", "-").split("\0")
         whole &= not any(sign in text for sign in ".eE")
     spelt[column.having(MISSING_NUMBER.__contains__)] = np.nan
     others = column.forms.keys() - set(forms)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lessons_lib.data.reading.layout import QUOTED_CELL, Bytes, Layout, quote_line, rows_of
+from lessons_lib.data.reading.layout import Layout
+from lessons_lib.data.reading.lines import QUOTED_CELL, Bytes, quote_line, rows_of
 from lessons_lib.errors import LessonsError
 
 

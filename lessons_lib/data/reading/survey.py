@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lessons_lib.data.reading.layout import Bytes, Layout
+from lessons_lib.data.reading.layout import Layout
+from lessons_lib.data.reading.lines import Bytes
 from lessons_lib.data.reading.words import Words
 
 BLOCK_BYTES = 2**19  # Small enough to stay in the processor's cache

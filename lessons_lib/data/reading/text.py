@@ -12,7 +12,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lessons_lib.data.reading.layout import Bytes, Layout, find_layout, is_year
+from lessons_lib.data.reading.header import is_year
+from lessons_lib.data.reading.layout import Layout, find_layout
+from lessons_lib.data.reading.lines import Bytes
 from lessons_lib.data.reading.numbers import (
     LARGEST_EXACT_FLOAT,
     first_mark,
