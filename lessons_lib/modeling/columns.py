@@ -63,6 +63,8 @@ def reject_stray_words(values: pd.Series) -> None:
     codes, distinct = values.factorize()
     texts = [str(value) for value in distinct.tolist()]
     is_word = np.array([not _TYPED_NUMBER.fullmatch(text) for text in texts])
+    if not is_word.any():  # Then €7 or 1,5 among plain numbers is what keeps the column as text.
+        is_word = np.isnan(pd.to_numeric(np.array(texts, object), errors="coerce").astype(float))
     mostly_numbers = is_word[codes].mean() <= 0.5 or is_word.mean() <= 0.25
     # A leading zero, as in 007, shows that the column holds codes.
     if is_word.any() and mostly_numbers and not any(map(_CODE.fullmatch, texts)):
@@ -95,22 +97,23 @@ def numbers(values: pd.Series) -> Floats:
     return floats
 
 
-def vector(values: ArrayLike, name: str) -> Floats:
+def vector(values: ArrayLike, name: str, check_finite: bool = True) -> Floats:
     """Return a number, list, array or Series as a flat array of finite floats."""
-    array = np.atleast_1d(values)
+    array = values.to_numpy() if isinstance(values, pd.Series) else np.atleast_1d(values)
     if array.ndim != 1:
         raise LessonsError(f"{name!r} has the shape {array.shape}. Pass one flat column of values.")
-    if array.dtype.kind in "biuf" and np.isfinite(array).all() and not np.ma.is_masked(array):
+    plain = array.dtype.kind in "biuf" and not isinstance(array, np.ma.MaskedArray)
+    if plain and (not check_finite or np.isfinite(array).all()):
         return np.asarray(array, float)
     if isinstance(values, pd.Series):
         return numbers(values.rename(name) if values.name is None else values)
     return numbers(pd.Series(array, name=name))
 
 
-def paired(**two: ArrayLike) -> tuple[Floats, Floats]:
+def paired(*, check_finite: bool = True, **two: ArrayLike) -> tuple[Floats, Floats]:
     """Return two named arguments as flat arrays of finite floats that match row for row."""
     names = " and ".join(map(repr, two))
-    first, second = (vector(values, name) for name, values in two.items())
+    first, second = (vector(values, name, check_finite) for name, values in two.items())
     if len(first) != len(second):
         raise LessonsError(
             f"{names} have different lengths, {len(first)} and {len(second)}. "

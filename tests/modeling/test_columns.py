@@ -31,6 +31,7 @@ from tests.modeling.tables import five_rows
         (["1", "2", "oops", "4", "5"], "'x' holds numbers, but row c has 'oops'"),
         ([1, 2.5, 3, "n/a", 5], "'x'.*row d has 'n/a'"),
         (["1,200", "-", " 2,5", "?", "-1e-3"], "'x'.*row b has '-'"),
+        (["5", "5", "€7", "5", "5"], "'x' holds numbers, but row c has '€7'"),
         (["$1", "$2", "$3", "$4", "free"], "'x'.*row e has 'free'"),
     ],
 )
