@@ -14,6 +14,7 @@ dependencies:
   - ipywidgets>=8.1.7,<9
   - jinja2>=3.1.6,<4
   - jupyter_client>=8.6.3,<9
+  - jupyter_core>=5.7,<6
   - jupyterlab>=4.4,<5
   - markdown-it-py>=4.0,<5
   - matplotlib-base>=3.10,<4

@@ -85,11 +85,10 @@ def slides(notebooks: tuple[Path, ...], out: Path, pdf: bool, execute: bool, ans
 @click.option("--out", type=_PATH, default="answer-key", show_default=True, help="Where to write.")
 def key(out: Path) -> None:
     """Write the notebooks with every solution filled in and run."""
-    from lessons_lib.authoring.key import write_key
+    from lessons_lib.authoring.key import write_keys
     from lessons_lib.files import course_notebooks
 
-    for path in course_notebooks():
-        click.echo(f"Wrote {write_key(path, out)}")
+    write_keys(course_notebooks(), out)
 
 
 @lessons.command()
@@ -99,8 +98,7 @@ def refresh(notebooks: tuple[Path, ...]) -> None:
     from lessons_lib.authoring.refresh import refresh as store_outputs
     from lessons_lib.files import course_notebooks
 
-    for path in notebooks or course_notebooks():
-        click.echo(f"{path}: {'new outputs stored' if store_outputs(path) else 'unchanged'}")
+    store_outputs(notebooks or course_notebooks())
 
 
 def _get_data() -> list[str]:

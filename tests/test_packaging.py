@@ -8,7 +8,7 @@ import yaml
 import lessons_lib
 
 ROOT = Path(__file__).parent.parent
-CONDA_NAMES = {"matplotlib-base": "matplotlib", "jupyter_client": "jupyter-client"}
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "jupyter_": "jupyter-"}
 LAYERS = [
     {"cli"},
     {"workspace", "decks", "authoring"},

@@ -1,8 +1,11 @@
 """The answer key: each notebook with its solutions filled in and run."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 from string import ascii_lowercase
+
+from tqdm import tqdm
 
 from lessons_lib.authoring.notebook_file import (
     Notebook,
@@ -11,7 +14,7 @@ from lessons_lib.authoring.notebook_file import (
     read_notebook,
     stub_and_check,
 )
-from lessons_lib.authoring.running import run_notebook
+from lessons_lib.authoring.running import run_notebooks
 from lessons_lib.errors import LessonsError
 from lessons_lib.exercises.catalog import exercise, question
 from lessons_lib.files import write_atomically
@@ -32,11 +35,14 @@ def solved(notebook: Notebook) -> Notebook:
     return key
 
 
-def write_key(path: Path, out: Path) -> Path:
-    """Write one notebook's key into the folder `out`, and return the new file's path."""
-    target = out / path.name
-    if target.exists() and "answer_key" not in read_notebook(target)["metadata"]:
-        raise LessonsError(f"{target} is not an answer key, so it stays. Choose another --out.")
-    key = run_notebook(solved(read_notebook(path)), path, progress=True)
-    write_atomically(target, notebook_bytes(key))
-    return target
+def write_keys(paths: Sequence[Path], out: Path) -> None:
+    """Write each notebook's key into the folder `out`, and say so."""
+    for target in (out / path.name for path in paths):
+        if target.exists() and "answer_key" not in read_notebook(target)["metadata"]:
+            raise LessonsError(f"{target} is not an answer key, so it stays. Choose another --out.")
+
+    def keep(path: Path, key: Notebook) -> None:
+        write_atomically(out / path.name, notebook_bytes(key))
+        tqdm.write(f"Wrote {out / path.name}")
+
+    run_notebooks({path: solved(read_notebook(path)) for path in paths}, keep, lessons=True)

@@ -1,17 +1,28 @@
 """Storing a notebook's outputs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from lessons_lib.authoring.notebook_file import notebook_bytes, read_notebook
-from lessons_lib.authoring.running import run_notebook
+from tqdm import tqdm
+
+from lessons_lib.authoring.notebook_file import Notebook, notebook_bytes, read_notebook
+from lessons_lib.authoring.running import run_notebooks
 from lessons_lib.errors import LessonsError
 from lessons_lib.files import write_atomically
 
 
-def refresh(path: Path) -> bool:
-    """Rerun the notebook and store its outputs. Returns whether the file changed."""
-    before = read_notebook(path)
-    after = run_notebook(before, path, progress=True)
+def refresh(paths: Sequence[Path]) -> None:
+    """Rerun the notebooks, store their outputs, and say which files changed."""
+    notebooks = {path: read_notebook(path) for path in paths}
+
+    def keep(path: Path, after: Notebook) -> None:
+        changed = _store(path, notebooks[path], after)
+        tqdm.write(f"{path}: {'new outputs stored' if changed else 'unchanged'}")
+
+    run_notebooks(notebooks, keep, lessons=True)
+
+
+def _store(path: Path, before: Notebook, after: Notebook) -> bool:
     if "lessons" in after["metadata"]:
         raise LessonsError(
             f"{path} ran on simulated stand-in data, so its outputs were not stored. "

@@ -1,12 +1,16 @@
-"""Running a notebook from top to bottom, for outputs that are the same every time."""
+"""Running notebooks from top to bottom, for outputs that are the same every time."""
 
+import asyncio
+import os
 import subprocess
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from tqdm import tqdm
@@ -16,28 +20,70 @@ from lessons_lib.errors import LessonsError
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ASK_FOR_STAND_INS = "from lessons_lib.data import sources; len(sources.stand_ins_in_use) > 0"
+_MOST_AT_ONCE = 4  # Each kernel takes some 300 MB.
+# A lesson's kernel lives for seconds, and would spend a fifth of them looking for garbage.
+_COLLECT_LESS = "import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze)"
 
 
-def run_notebook(notebook: Notebook, path: Path, *, progress: bool = False) -> Notebook:
-    """A copy of the notebook with fresh outputs, run in the folder of `path`.
+def run_notebooks(
+    notebooks: dict[Path, Notebook], keep: Callable[[Path, Notebook], object], *, lessons: bool
+) -> None:
+    """Run each notebook in its own folder, and hand `keep` a copy with the outputs, in order.
 
-    If a stand-in was used, the copy's metadata has `{"lessons": {"stand_in": True}}`.
+    `lessons` do not depend on each other, so they run side by side. If a stand-in was used, the
+    copy's metadata has `{"lessons": {"stand_in": True}}`.
     """
+    free_cores = asyncio.Semaphore(min((os.cpu_count() or 1) + 1, _MOST_AT_ONCE) if lessons else 1)
+    cells = sum(len(notebook["cells"]) + 1 for notebook in notebooks.values())
+
+    async def run_in_turn(path: Path) -> Notebook:
+        async with free_cores:
+            return await _run(notebooks[path], path, lessons, bar.update)
+
+    async def run_all() -> None:
+        runs = [asyncio.create_task(run_in_turn(path)) for path in notebooks]
+        try:
+            for path, run in zip(notebooks, runs, strict=True):
+                keep(path, await run)
+        finally:
+            for run in runs:
+                run.cancel()
+            await asyncio.gather(*runs, return_exceptions=True)
+
+    with tqdm(desc="Running", total=cells, unit="cell", leave=False, disable=None) as bar:
+        run_sync(run_all)()
+
+
+async def _run(
+    notebook: Notebook, path: Path, is_lesson: bool, count_cell: Callable[[], object]
+) -> Notebook:
     copy = nbformat.from_dict(notebook)
+    copy.cells.append(nbformat.v4.new_code_cell(_ASK_FOR_STAND_INS))
     # With no folders to search, the kernel is this Python, whatever else the machine has installed.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(copy, manager, record_timing=False, coalesce_streams=True)
-    copy.cells.append(nbformat.v4.new_code_cell(_ASK_FOR_STAND_INS))
-    kernel = client.setup_kernel(cwd=path.parent, cleanup_kc=True, stderr=subprocess.DEVNULL)
-    with (
-        kernel,
-        tqdm(copy.cells, path.name, unit="cell", leave=False, disable=not progress) as cells,
-    ):
-        for index, cell in enumerate(cells):
+    environment = dict(os.environ)
+    if is_lesson:
+        environment.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+        client.extra_arguments = [f"--IPKernelApp.code_to_run=exec({_COLLECT_LESS!r}, {{}})"]
+    finished = False
+    try:
+        await client.async_start_new_kernel(
+            cwd=path.parent, env=environment, stderr=subprocess.DEVNULL
+        )
+        await client.async_start_new_kernel_client()
+        for index, cell in enumerate(copy.cells):
             try:
-                client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
+                await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
             except (CellExecutionError, DeadKernelError) as error:
                 raise LessonsError(_failure(path, index + 1, cell, error)) from None
+            count_cell()
+        finished = True
+    finally:
+        if client.kc is not None:
+            client.kc.stop_channels()
+        if manager.has_kernel:
+            await manager.shutdown_kernel(now=not finished)
     copy.metadata.pop("lessons", None)
     if copy.cells.pop().outputs[0].data["text/plain"] == "True":
         copy.metadata["lessons"] = {"stand_in": True}

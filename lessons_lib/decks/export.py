@@ -22,8 +22,11 @@ def export_decks(
     """The files written to `out`: a deck for each notebook, or for an empty list the course's."""
     decks = plan_decks(notebooks)
     # Everything is read before anything runs, and built before anything is replaced.
-    stored = {path: read_notebook(path) for deck in decks for path in deck.notebooks}
-    ready = {path: _with_outputs(notebook, path, execute) for path, notebook in stored.items()}
+    ready = {path: read_notebook(path) for deck in decks for path in deck.notebooks}
+    if to_run := {path: book for path, book in ready.items() if _needs_running(book, execute)}:
+        from lessons_lib.authoring.running import run_notebooks
+
+        run_notebooks(to_run, ready.__setitem__, lessons=all(deck.title for deck in decks))
     pages = {out / f"{deck.name}.html": deck_html(_slides(deck, ready, answers)) for deck in decks}
     try:
         for path, page in pages.items():
@@ -39,16 +42,12 @@ def _written_cells(notebook: Notebook) -> list[Cell]:
     return [cell for cell in code_cells(notebook) if cell["source"].strip()]
 
 
-def _with_outputs(notebook: Notebook, path: Path, execute: bool) -> Notebook:
-    """The notebook, run if that was asked for, or if it has no outputs or is mostly unrun."""
+def _needs_running(notebook: Notebook, execute: bool) -> bool:
+    """Whether a run was asked for, or the notebook has no outputs or is mostly unrun."""
     cells = _written_cells(notebook)
     silent = [cell for cell in cells if not cell.get("outputs")]
     unrun = [cell for cell in silent if cell.get("execution_count") is None]
-    if cells and (execute or len(silent) == len(cells) or 2 * len(unrun) > len(cells)):
-        from lessons_lib.authoring.running import run_notebook
-
-        return run_notebook(notebook, path, progress=True)
-    return notebook
+    return bool(cells) and (execute or len(silent) == len(cells) or 2 * len(unrun) > len(cells))
 
 
 def _ran_on_a_stand_in(notebook: Notebook) -> bool:

@@ -103,7 +103,7 @@ def _draw(name: str, most_bytes: int) -> dict[str, Any]:
     with ThreadPoolExecutor(2) as pool:  # Pillow encodes one frame while the next is drawn.
         pending = [
             (pool.submit(_encode, picture(at), first), canvas.caption)
-            for at in tqdm(list(product(*kept)), f"Drawing {name}", unit="frame", leave=False)
+            for at in tqdm(list(product(*kept)), name, unit="frame", leave=False, disable=None)
         ]
     return {
         "alt": explored.alt,

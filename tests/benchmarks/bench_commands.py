@@ -11,7 +11,7 @@ from statistics import median
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lessons_lib.authoring.notebook_file import read_notebook
-from lessons_lib.authoring.running import run_notebook
+from lessons_lib.authoring.running import run_notebooks
 from tests.benchmarks.timing import side_by_side
 from tests.lab import LESSONS
 from tests.notebooks.rules import NOTEBOOKS
@@ -46,6 +46,11 @@ def time_commands():
             "nbconvert --execute, on unsolved notebooks": command(*execute, *copies),
         }
         side_by_side("Running the whole course", contenders, repeats=1)
+
+
+def run_notebook(notebook, path):
+    """Run one notebook on a kernel with the settings that a student's has."""
+    run_notebooks({path: notebook}, lambda *_: None, lessons=False)
 
 
 def time_run_all():

@@ -40,7 +40,7 @@ def stored(tmp_path_factory):
     for cell in cells:
         cell.metadata.update(slideshow={"slide_type": "-"}, alt="A line")
     nbformat.write(new_notebook(cells=cells), path)
-    refresh(path)
+    refresh([path])
     return path
 
 
