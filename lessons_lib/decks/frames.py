@@ -49,10 +49,10 @@ def explorer_html(name: str, most_bytes: int) -> str:
     )
 
 
-def grid(controls: list[tuple[int, int]], most_frames: int) -> list[list[int]]:
-    """The positions to keep of each control, given as (number of positions, starting position).
+def grid(controls: list[tuple[int, list[int]]], most_frames: int) -> list[list[int]]:
+    """The positions to keep of each control, given as (number of positions, those wanted most).
 
-    Both ends and the start always stay, and a control keeps five positions for as long as it can.
+    Both ends and the first wanted always stay, and a control keeps five positions while it can.
     """
     counts = [length for length, _ in controls]
     while prod(counts) > most_frames and max(counts) > 3:
@@ -60,12 +60,13 @@ def grid(controls: list[tuple[int, int]], most_frames: int) -> list[list[int]]:
         thinnable = [i for i, count in enumerate(counts) if count > 3]
         counts[max(thinnable, key=lambda i: (counts[i] > 5, counts[i] / controls[i][0]))] -= 1
     kept = []
-    for (length, start), count in zip(controls, counts, strict=True):
+    for (length, wanted), count in zip(controls, counts, strict=True):
         positions = [round(i * (length - 1) / max(count - 1, 1)) for i in range(count)]
-        if start not in positions:
-            nearest = min(positions[1:-1], key=lambda position: abs(position - start))
-            positions[positions.index(nearest)] = start
-        kept.append(positions)
+        for rank, at in enumerate(wanted):
+            movable = [position for position in positions[1:-1] if position not in wanted[:rank]]
+            if at not in positions and movable:
+                positions[positions.index(min(movable, key=lambda other: abs(other - at)))] = at
+        kept.append(sorted(positions))
     return kept
 
 
@@ -89,14 +90,16 @@ def _draw(name: str, most_bytes: int) -> dict[str, Any]:
 
     explored = scene(name)
     canvas, controls = Canvas(explored), explored.controls
-    shape = [(len(c.values), c.values.index(c.start)) for c in controls.values()]
+    shape = [
+        (len(c.values), list(map(c.values.index, (c.start, *c.keep)))) for c in controls.values()
+    ]
 
     def picture(positions: tuple[int, ...]) -> Image:
         values = {k: c.values[i] for (k, c), i in zip(controls.items(), positions, strict=True)}
         # Rounding each channel to a multiple of 5 is invisible, and compresses far better.
         return canvas.picture(**values).convert("RGB").point(lambda level: round(level / 5) * 5)
 
-    first = picture(tuple(start for _, start in shape))
+    first = picture(tuple(wanted[0] for _, wanted in shape))
     corners = list(product(*((0, length - 1) for length, _ in shape)))
     frame_bytes = sum(len(_encode(picture(at), first)) for at in corners) / len(corners)
     kept = grid(shape, min(MOST_FRAMES, int(most_bytes / frame_bytes)))
@@ -113,9 +116,9 @@ def _draw(name: str, most_bytes: int) -> dict[str, Any]:
             {
                 "label": control.label,
                 "texts": [control.text(control.values[i]) for i in positions],
-                "start": positions.index(start),
+                "start": positions.index(wanted[0]),
             }
-            for control, positions, (_, start) in zip(controls.values(), kept, shape, strict=True)
+            for control, positions, (_, wanted) in zip(controls.values(), kept, shape, strict=True)
         ],
     }
 
@@ -129,5 +132,5 @@ def _encode(picture: Image, first: Image | None = None) -> str:
         changed = ImageChops.add(ImageChops.add(red, green), blue).point(lambda v: 255 * (v > 0))
         picture = Image.composite(picture.convert("RGBA"), Image.new("RGBA", first.size), changed)
     encoded = BytesIO()
-    picture.save(encoded, "WEBP", lossless=True, method=3, quality=50)
+    picture.save(encoded, "WEBP", lossless=True, method=1, quality=50)
     return data_address("image/webp", encoded.getvalue())

@@ -20,16 +20,23 @@ class Control:
     values: tuple[Any, ...]
     start: Any
     format: str = "{}"
+    keep: tuple[Any, ...] = ()  # Values that a deck keeps when it has no room for all
 
     def text(self, value: object) -> str:
         """The value as the reader sees it."""
         return self.format.format(value)
 
 
-def slider(label: str, values: Iterable[float], start: float, format: str = "{:,g}") -> Control:
+def slider(
+    label: str,
+    values: Iterable[float],
+    start: float,
+    format: str = "{:,g}",
+    keep: Iterable[float] = (),
+) -> Control:
     """A control that steps through `values`, one of which is `start`."""
     positions = (value if isinstance(value, int) else round(float(value), 10) for value in values)
-    return Control(label, tuple(positions), start, format)
+    return Control(label, tuple(positions), start, format, tuple(keep))
 
 
 def menu(label: str, options: Iterable[str]) -> Control:

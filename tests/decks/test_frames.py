@@ -27,16 +27,20 @@ def test_a_grid_keeps_both_ends_and_the_start():
     rng = random.Random(0)
     for _ in range(500):
         lengths = [rng.choice([1, 2, 3, 5, 21, 300]) for _ in range(rng.randint(1, 3))]
-        controls, most = [(n, rng.randrange(n)) for n in lengths], rng.randint(27, 150)
+        controls, most = [(n, rng.choices(range(n), k=3)) for n in lengths], rng.randint(27, 150)
         kept = grid(controls, most)
         assert prod(map(len, kept)) <= most
-        for (length, start), positions in zip(controls, kept, strict=True):
+        for (length, (start, *_)), positions in zip(controls, kept, strict=True):
             assert {0, start, length - 1} <= set(positions)
             assert positions == sorted(set(positions))
 
 
 def test_a_grid_keeps_a_short_control_whole():
-    assert list(map(len, grid([(5, 0), (300, 7)], 120))) == [5, 24]
+    assert list(map(len, grid([(5, [0]), (300, [7])], 120))) == [5, 24]
+
+
+def test_a_grid_keeps_the_positions_that_make_a_scenes_point():
+    assert {7, 5, 10, 18} <= set(grid([(24, [7, 5, 10, 18])], 8)[0])
 
 
 def test_a_frame_over_the_first_picture_is_the_scenes_own_drawing():

@@ -81,7 +81,7 @@ SCENE = Scene(
     "rows. On the right, as predictors are added, training error falls below the noise level and "
     "test error rises above it.",
     controls={
-        "m": slider("Predictors, m", SIZES, start=60),
+        "m": slider("Predictors, m", SIZES, start=60, keep=(49, 99, 199)),
         "n": slider("Rows, n", (50, 100, 200, 500), start=100),
         "sigma": slider("Noise, σ", (0, 1, 2), start=2),
     },
