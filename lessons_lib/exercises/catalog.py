@@ -4,14 +4,20 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TypeVar
 
+from IPython.core.getipython import get_ipython
+
 from lessons_lib import exercises
 from lessons_lib.errors import LessonsError
 from lessons_lib.exercises.coding import Exercise
 from lessons_lib.exercises.concept import Question
+from lessons_lib.exercises.guard import guard_the_lesson
 from lessons_lib.exercises.lesson import Lesson
 from lessons_lib.exercises.replies import Reply, progress
 
 Item = TypeVar("Item", Exercise, Question)
+
+if shell := get_ipython():
+    guard_the_lesson(shell)
 
 
 def exercise(name: str) -> Exercise:
