@@ -1,4 +1,4 @@
-"""Time read_table against pandas.read_csv on clean files. The goal is at most 1.5 times as long."""
+"""Time read_table against pandas. On clean files the goal is at most 1.5 times as long."""
 
 from functools import partial
 from pathlib import Path
@@ -36,19 +36,57 @@ def clean_tables(rows):
     return {"numbers": numeric, "numbers and text": mixed, "with IDs and US dates": codes}
 
 
+def untidy_files(table):
+    """For each kind of file: its text, and what a pandas user would write to get the same table."""
+    text = table.to_csv(index=False)
+    middle = text.index("\n", len(text) // 2)
+
+    def with_dollars(file):
+        read = pd.read_csv(file)
+        return read.assign(price=read["price"].str.replace("[$,]", "", regex=True).astype(float))
+
+    return {
+        "semicolons and decimal commas": (
+            table.to_csv(index=False, sep=";", decimal=","),
+            partial(pd.read_csv, sep=";", decimal=","),
+        ),
+        "a title": ("Sales, 2021\n\n" + text, partial(pd.read_csv, skiprows=2)),
+        "zip codes": (
+            table.assign(count=table["count"].map("{:05}".format)).to_csv(index=False),
+            partial(pd.read_csv, dtype={"count": str}),
+        ),
+        "prices such as $1,200.50": (
+            table.assign(price=table["price"].map("${:,.2f}".format)).to_csv(index=False),
+            with_dollars,
+        ),
+        "a row of bare commas": (
+            text[:middle] + "\n,,,,,,," + text[middle:],
+            lambda file: pd.read_csv(file).dropna(how="all").reset_index(drop=True),
+        ),
+    }
+
+
+def compare(title, file, with_pandas, repeats):
+    pd.testing.assert_frame_equal(read_table(file), with_pandas(file), check_dtype=False)
+    contenders = {"read_table": partial(read_table, file), "pandas": partial(with_pandas, file)}
+    ours, theirs = side_by_side(title, contenders, repeats).values()
+    print(f"  read_table takes {ours / theirs:.2f} times as long")
+
+
 def main():
     with TemporaryDirectory() as folder:
-        file = Path(folder) / "table.csv"
+        file, workbook = Path(folder, "table.csv"), Path(folder, "table.xlsx")
         for rows in (100_000, 1_000_000):
-            for kind, table in clean_tables(rows).items():
+            tables = clean_tables(rows)
+            for kind, table in tables.items():
                 table.to_csv(file, index=False)
-                pd.testing.assert_frame_equal(read_table(file), pd.read_csv(file))
-                contenders = {
-                    "read_table": partial(read_table, file),
-                    "pandas.read_csv": partial(pd.read_csv, file),
-                }
-                ours, theirs = side_by_side(f"{rows:,} rows, {kind}", contenders, 7).values()
-                print(f"  read_table takes {ours / theirs:.2f} times as long")
+                compare(f"{rows:,} rows, {kind}", file, pd.read_csv, repeats=11)
+            for kind, (text, with_pandas) in untidy_files(tables["numbers and text"]).items():
+                file.write_text(text, "utf-8", newline="")
+                compare(f"{rows:,} rows, {kind}", file, with_pandas, repeats=3)
+        for rows in (500, 20_000):
+            clean_tables(rows)["numbers and text"].to_excel(workbook, index=False)
+            compare(f"{rows:,} rows, a workbook", workbook, pd.read_excel, repeats=3)
 
 
 if __name__ == "__main__":

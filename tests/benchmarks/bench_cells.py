@@ -1,0 +1,95 @@
+"""What a student waits for in a cell: a figure, a check, a question, an explorer, a large table."""
+
+import io
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from timeit import repeat, timeit
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import print_figure
+from IPython.display import display
+
+from lessons_lib import explore, setup, tally
+from lessons_lib.authoring.notebook_file import code_cells, read_notebook
+from lessons_lib.exercises.catalog import lesson, lesson_numbers
+from lessons_lib.exercises.coding import Exercise
+from lessons_lib.explorers.catalog import scene_names
+from tests.benchmarks.bench_tables import clean_tables
+from tests.benchmarks.timing import side_by_side
+from tests.notebooks.in_process import run_cells
+from tests.notebooks.rules import NOTEBOOKS
+
+
+class Shell(InteractiveShell):
+    def enable_gui(self, gui=None):
+        """There is no window to drive."""
+
+
+def quietly(run):
+    with redirect_stdout(io.StringIO()):
+        run()
+
+
+def time_calls(title, calls):
+    seconds = {
+        name: median(repeat(partial(quietly, call), number=1, repeat=3))
+        for name, call in calls.items()
+    }
+    slowest = max(seconds, key=seconds.get)
+    middle, most = 1000 * median(seconds.values()), 1000 * seconds[slowest]
+    print(f"\n{title}: median {middle:.1f} ms, slowest {most:.1f} ms ({slowest})")
+
+
+def time_figure(n):
+    def scatter():
+        figure, ax = plt.subplots()
+        ax.scatter(*np.random.default_rng(0).normal(size=(2, n)))
+        plt.close()
+        return figure
+
+    contenders = {
+        "with setup(), fingerprint included": lambda: quietly(lambda: display(scatter())),
+        "the inline backend, at the same size": lambda: print_figure(scatter(), dpi=150),
+    }
+    side_by_side(f"Showing a scatter plot of {n:,} points", contenders)
+
+
+def time_own_data(rows):
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "table.csv")
+        table = clean_tables(rows)["numbers and text"]
+        table.assign(price=table["price"] + 50 * table["x"]).to_csv(file, index=False)
+        notebook = read_notebook(NOTEBOOKS[10])
+        settings = next(c for c in code_cells(notebook) if c["source"].startswith("FILE ="))
+        settings["source"] = f"FILE, RESPONSE, PREDICTORS = {str(file)!r}, 'price', None"
+        seconds = timeit(partial(quietly, partial(run_cells, notebook)), number=1)
+    print(f"\nNotebook 10's code on {rows:,} rows: {seconds:.1f} s")
+
+
+def main():
+    Shell.instance()
+    time_calls("setup()", {"again": setup})
+    for n in 1000, 100_000:
+        time_figure(n)
+    checks, questions = {}, {}
+    for number in lesson_numbers():
+        for name, item in lesson(number).items.items():
+            if isinstance(item, Exercise):
+                checks[name] = partial(item.check, item.cook(item.solve))
+            else:
+                questions[name] = partial(display, item)
+    time_calls("Checking a right answer", checks)
+    time_calls("Showing a question", questions)
+    time_calls("tally()", {"the whole course": tally})
+    time_calls("Opening an explorer", {name: partial(explore, name) for name in scene_names()})
+    for rows in 1000, 100_000:
+        time_own_data(rows)
+
+
+if __name__ == "__main__":
+    main()
