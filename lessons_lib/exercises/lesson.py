@@ -11,10 +11,13 @@ Function = TypeVar("Function", bound=Recipe)
 
 
 class Lesson:
-    """The practice of one notebook, in the order that it is declared."""
+    """The practice of one notebook, in the order that it is declared.
 
-    def __init__(self) -> None:
-        self.givens: dict[str, Recipe] = {}
+    Each keyword names a given and the function that makes it, as `given` does.
+    """
+
+    def __init__(self, **givens: Recipe) -> None:
+        self.givens = givens
         self.items: dict[str, Exercise | Question] = {}
 
     def given(self, recipe: Function) -> Function:

@@ -6,12 +6,7 @@ from lessons_lib.data.bikes import bikes_table
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
 
-lesson = Lesson()
-
-
-@lesson.given
-def bikes() -> pd.DataFrame:
-    return bikes_table()
+lesson = Lesson(bikes=bikes_table)
 
 
 @lesson.exercise(

@@ -10,19 +10,10 @@ import statsmodels.formula.api as smf
 from lessons_lib.data.bikes import bikes_table
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.exercises.straight_line import straight_line
 
-lesson = Lesson()
+lesson = Lesson(bikes=bikes_table, line=straight_line)
 KM = np.array([1_000, 20_000, 500_000])
-
-
-@lesson.given
-def bikes() -> pd.DataFrame:
-    return bikes_table()
-
-
-@lesson.given
-def line(bikes: pd.DataFrame) -> Any:
-    return smf.ols("log_selling_price ~ log_km_driven", data=bikes).fit()
 
 
 lesson.question(

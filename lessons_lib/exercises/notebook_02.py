@@ -10,20 +10,11 @@ import statsmodels.formula.api as smf
 from lessons_lib.data.bikes import bikes_table
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.exercises.straight_line import straight_line
 
-lesson = Lesson()
+lesson = Lesson(bikes=bikes_table, fit=straight_line)
 FORMULA = "log_selling_price ~ log_km_driven"
 GUESSES = range(20_000, 100_001, 1_000)
-
-
-@lesson.given
-def bikes() -> pd.DataFrame:
-    return bikes_table()
-
-
-@lesson.given
-def fit(bikes: pd.DataFrame) -> Any:
-    return smf.ols(FORMULA, data=bikes).fit()
 
 
 lesson.question(

@@ -11,18 +11,9 @@ from statsmodels.regression.linear_model import RegressionResults
 from lessons_lib.data.bikes import bikes_table
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.exercises.straight_line import straight_line
 
-lesson = Lesson()
-
-
-@lesson.given
-def bikes() -> pd.DataFrame:
-    return bikes_table()
-
-
-@lesson.given
-def fit(bikes: pd.DataFrame) -> RegressionResults:
-    return smf.ols("log_selling_price ~ log_km_driven", data=bikes).fit()
+lesson = Lesson(bikes=bikes_table, fit=straight_line)
 
 
 @lesson.given
@@ -306,7 +297,7 @@ lesson.question(
 
 def _slope_without(bikes: pd.DataFrame, scores: np.ndarray, rows: int = 10) -> float:
     """The slope without the rows that score highest."""
-    return slope(fit(bikes.iloc[np.argsort(scores, kind="stable")[:-rows]]))
+    return slope(straight_line(bikes.iloc[np.argsort(scores, kind="stable")[:-rows]]))
 
 
 @lesson.exercise(

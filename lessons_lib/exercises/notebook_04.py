@@ -12,19 +12,10 @@ from lessons_lib.data.bikes import bikes_table
 from lessons_lib.data.r_random import RRandom
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
+from lessons_lib.exercises.straight_line import straight_line
 from lessons_lib.modeling.metrics import mae, mse, rmse
 
-lesson = Lesson()
-
-
-@lesson.given
-def bikes() -> pd.DataFrame:
-    return bikes_table()
-
-
-@lesson.given
-def fit(bikes: pd.DataFrame) -> RegressionResults:
-    return smf.ols("log_selling_price ~ log_km_driven", data=bikes).fit()
+lesson = Lesson(bikes=bikes_table, fit=straight_line)
 
 
 @lesson.given

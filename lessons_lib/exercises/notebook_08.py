@@ -6,33 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lessons_lib.data.bikes import bikes_table
-from lessons_lib.data.r_random import Floats, RRandom
+from lessons_lib.data.bike_split import split_bikes
+from lessons_lib.data.r_random import Floats
 from lessons_lib.exercises.coding import Recipe
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
 from lessons_lib.modeling.fold_errors import fold_errors
-from lessons_lib.modeling.folds import assign_folds
 from lessons_lib.modeling.metrics import rmse
 
-lesson = Lesson()
-
-
-def _split() -> tuple[pd.DataFrame, np.ndarray]:
-    """The notebook's training rows and their folds."""
-    bikes, rng = bikes_table().drop_duplicates(), RRandom(23)
-    rows = bikes[assign_folds(len(bikes), 5, rng) != 1]
-    return rows, assign_folds(len(rows), 10, rng)
-
-
-@lesson.given
-def train() -> pd.DataFrame:
-    return _split()[0]
-
-
-@lesson.given
-def folds() -> np.ndarray:
-    return _split()[1]
+lesson = Lesson(train=lambda: split_bikes().train, folds=lambda: split_bikes().folds)
 
 
 @lesson.given
@@ -176,6 +158,10 @@ def _score_tables() -> list[tuple[pd.DataFrame]]:
         "smaller.": lambda: _rule(lambda table: np.sqrt(len(table)) * _best_standard_error(table)),
         "That gives each model its own standard error, which rewards erratic ones. "
         "Use the best model's for all.": lambda: _rule(pd.DataFrame.sem),
+        "That uses the standard error of each model's gap to the best. This rule has one limit, "
+        "from the best model's own scores.": lambda: _rule(
+            lambda table: table.sub(table[table.mean().idxmin()], axis="index").sem()
+        ),
         "That is the most complex model within the limit. The simplest comes first.": lambda: _rule(
             _best_standard_error, pick=-1
         ),

@@ -13,39 +13,17 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from lessons_lib.data.bikes import bikes_table
-from lessons_lib.data.r_random import Floats, RRandom
+from lessons_lib.data.bike_split import split_bikes
+from lessons_lib.data.r_random import Floats
 from lessons_lib.exercises.coding import Recipe
 from lessons_lib.exercises.concept import Choice
 from lessons_lib.exercises.lesson import Lesson
-from lessons_lib.modeling.folds import assign_folds
 
-lesson = Lesson()
-
-
-def _split() -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
-    """The notebook's training rows, their folds and their nudged predictors."""
-    bikes, rng = bikes_table().drop_duplicates(), RRandom(23)
-    bikes["enfield"] = bikes["name"].str.startswith("Royal Enfield").astype(int)
-    rows = bikes[assign_folds(len(bikes), 5, rng) != 1]
-    labels = assign_folds(len(rows), 10, rng)
-    nudges = rng.uniform(-1e-4, 1e-4, (len(rows), 2))
-    return rows, labels, rows[["log_selling_price", "year"]] + nudges
-
-
-@lesson.given
-def train() -> pd.DataFrame:
-    return _split()[0]
-
-
-@lesson.given
-def folds() -> np.ndarray:
-    return _split()[1]
-
-
-@lesson.given
-def X() -> pd.DataFrame:
-    return _split()[2]
+lesson = Lesson(
+    train=lambda: split_bikes().train,
+    folds=lambda: split_bikes().folds,
+    X=lambda: split_bikes().nudged,
+)
 
 
 @lesson.given
@@ -375,6 +353,13 @@ def _auc_of_decisions(right: Any, resold: Any, X: Any, logistic: Any, held_out: 
     return *right[:2], metrics.roc_auc_score(resold, held_out(logistic, X, resold) >= 0.5)
 
 
+def _scores_for_enfields(
+    right: tuple[Any, ...], train: pd.DataFrame, X: Any, logistic: Any, held_out: Recipe
+) -> tuple[Any, ...]:
+    resold, p = train["owner"] != "1st owner", held_out(logistic, X, train["enfield"])
+    return right[0], metrics.accuracy_score(resold, p >= 0.5), metrics.roc_auc_score(resold, p)
+
+
 def _training_scores(right: Any, resold: Any, X: Any, logistic: Any) -> Any:
     fitted = logistic.fit(X, resold).predict_proba(X)[:, 1]
     return right[0], np.mean(resold == (fitted >= 0.5)), metrics.roc_auc_score(resold, fitted)
@@ -395,6 +380,9 @@ def _training_scores(right: Any, resold: Any, X: Any, logistic: Any) -> Any:
         ),
         "That is the AUC of the yes/no decisions. Give it the probabilities.": _auc_of_decisions,
         "Those are training scores. Use held-out probabilities.": _training_scores,
+        "Those probabilities are still for Enfields. Hand `held_out` the new response too.": (
+            _scores_for_enfields
+        ),
         "The AUC is upside down: the probabilities are for one class, and the labels for the "
         "other.": lambda right: (*right[:2], 1 - right[2]),
     },

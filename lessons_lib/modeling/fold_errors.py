@@ -5,10 +5,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lessons_lib.modeling.columns import Floats, require_rows
-from lessons_lib.modeling.design import Design
-from lessons_lib.modeling.factors import Factor
 from lessons_lib.modeling.folds import read_folds
-from lessons_lib.modeling.formula import parse
+from lessons_lib.modeling.formulas.design import Design
+from lessons_lib.modeling.formulas.factors import Factor
+from lessons_lib.modeling.formulas.parsing import parse
 from lessons_lib.modeling.least_squares import nested_errors
 
 

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.columns import Floats, paired, vector
-from lessons_lib.modeling.reml import Reml, starting_weight
-from lessons_lib.modeling.spline import basis, penalty_roots
+from lessons_lib.modeling.smoothing.reml import Reml, starting_weight
+from lessons_lib.modeling.smoothing.spline import basis, penalty_roots
 from lessons_lib.modeling.threads import one_thread
 
 _KNOTS = 10

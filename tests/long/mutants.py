@@ -19,8 +19,8 @@ PLOTS = {"plot", "scatter", "bar", "barh", "fill_between", "errorbar", "vlines",
 # Each helper, with the number of a notebook that shows its results.
 HELPERS = {
     "modeling/metrics": "04", "modeling/curve": "07", "modeling/least_squares": "07",
-    "modeling/folds": "07", "modeling/smoother": "01", "modeling/spline": "01",
-    "modeling/reml": "01", "data/r_random": "06", "data/simulation": "07",
+    "modeling/folds": "07", "modeling/smoother": "01", "modeling/smoothing/spline": "01",
+    "modeling/smoothing/reml": "01", "data/r_random": "06", "data/simulation": "07",
 }  # fmt: skip
 
 

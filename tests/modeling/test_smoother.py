@@ -6,8 +6,8 @@ from scipy.interpolate import CubicSpline
 
 from lessons_lib import fit_smoother
 from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.reml import Reml, starting_weight
-from lessons_lib.modeling.spline import basis
+from lessons_lib.modeling.smoothing.reml import Reml, starting_weight
+from lessons_lib.modeling.smoothing.spline import basis
 from tests.modeling.tables import R_ANSWERS, scatter
 
 each_case = pytest.mark.parametrize(

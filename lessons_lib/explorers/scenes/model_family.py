@@ -10,7 +10,7 @@ from lessons_lib.explorers.scene import Draw, Scene, menu, slider
 from lessons_lib.figures.style import GREEN, POINTS, PURPLE
 from lessons_lib.modeling.columns import Floats
 from lessons_lib.modeling.metrics import mae
-from lessons_lib.modeling.spline import basis
+from lessons_lib.modeling.smoothing.spline import basis
 
 LOWEST, HIGHEST = 8, 14
 LOOKS = {"even rows": (GREEN, "-"), "odd rows": (PURPLE, "--")}

@@ -10,21 +10,17 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from lessons_lib.data.bikes import bikes_table
+from lessons_lib.data.bike_split import split_bikes
 from lessons_lib.data.r_random import Floats, RRandom
 from lessons_lib.data.sources import BIKES
 from lessons_lib.explorers.scene import Draw, Scene, slider
 from lessons_lib.figures.style import GOLD, GREY, INK, PURPLE
-from lessons_lib.modeling.folds import assign_folds
 
 
 def held_out_probabilities() -> tuple[np.ndarray, Floats]:
     """Notebook 09's `y` and `p`: which training bikes are Enfields, and the logistic guesses."""
-    bikes, rng = bikes_table().drop_duplicates(), RRandom(23)
-    train = bikes[assign_folds(len(bikes), 5, rng) != 1]
-    plan = PredefinedSplit(assign_folds(len(train), 10, rng))
-    X = train[["log_selling_price", "year"]] + rng.uniform(-1e-4, 1e-4, (len(train), 2))
-    y = train["name"].str.startswith("Royal Enfield").to_numpy()
+    train, folds, X = split_bikes()
+    y, plan = train["enfield"].to_numpy(bool), PredefinedSplit(folds)
     regression = LogisticRegression(C=1e9, solver="newton-cholesky", tol=1e-8)
     model = make_pipeline(StandardScaler(), regression)
     return y, cross_val_predict(model, X, y, cv=plan, method="predict_proba")[:, 1]

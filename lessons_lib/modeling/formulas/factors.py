@@ -7,8 +7,8 @@ import pandas as pd
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.columns import Floats, Mask, numbers
-from lessons_lib.modeling.evaluator import Evaluator
 from lessons_lib.modeling.folds import Folds
+from lessons_lib.modeling.formulas.evaluator import Evaluator
 
 
 class Factor(NamedTuple):

@@ -16,8 +16,8 @@ from lessons_lib.modeling.columns import (
     reject_stray_words,
     which_rows,
 )
-from lessons_lib.modeling.formula import ALIAS, readable
-from lessons_lib.modeling.transforms import LEARNERS, NAMES
+from lessons_lib.modeling.formulas.parsing import ALIAS, readable
+from lessons_lib.modeling.formulas.transforms import LEARNERS, NAMES
 
 _ROW_BY_ROW = (NAMES["I"], NAMES["C"], np.where)
 

@@ -9,11 +9,11 @@ import pandas as pd
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.columns import Floats, Mask
-from lessons_lib.modeling.factors import Factor, make_factor, make_response
 from lessons_lib.modeling.folds import Folds
-from lessons_lib.modeling.formula import Model
-from lessons_lib.modeling.powers import Powers, read_powers
-from lessons_lib.modeling.transforms import polynomials
+from lessons_lib.modeling.formulas.factors import Factor, make_factor, make_response
+from lessons_lib.modeling.formulas.parsing import Model
+from lessons_lib.modeling.formulas.powers import Powers, read_powers
+from lessons_lib.modeling.formulas.transforms import polynomials
 
 
 class Design:

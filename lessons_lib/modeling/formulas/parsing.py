@@ -11,7 +11,7 @@ from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import ASTNode, Token
 
 from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.transforms import NAMES
+from lessons_lib.modeling.formulas.transforms import NAMES
 
 # Columns go by aliases such as _c3_ while a formula is read, so no name is ever run as code.
 ALIAS = re.compile(r"\b_c(\d+)_\b")
