@@ -47,6 +47,8 @@ def numbers(table: pd.DataFrame, column: str) -> pd.Series:
     if column not in table:
         raise LessonsError(f"There is no column {column!r}. Choose one of {list(table.columns)}.")
     cells = table[column]
+    if cells.dtype in ("int64", "float64") and not np.isinf(cells.to_numpy()).any():
+        return cells
     values = cells.astype(int) if cells.dtype == bool else pd.to_numeric(cells, errors="coerce")
     strays = cells[cells.notna() & ~np.isfinite(values.astype(float))]
     if len(strays):

@@ -84,9 +84,10 @@ def main():
             for kind, (text, with_pandas) in untidy_files(tables["numbers and text"]).items():
                 file.write_text(text, "utf-8", newline="")
                 compare(f"{rows:,} rows, {kind}", file, with_pandas, repeats=3)
+        read_excel = partial(pd.read_excel, engine="openpyxl")  # Its default engine
         for rows in (500, 20_000):
             clean_tables(rows)["numbers and text"].to_excel(workbook, index=False)
-            compare(f"{rows:,} rows, a workbook", workbook, pd.read_excel, repeats=3)
+            compare(f"{rows:,} rows, a workbook", workbook, read_excel, repeats=3)
 
 
 if __name__ == "__main__":

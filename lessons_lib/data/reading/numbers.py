@@ -49,7 +49,7 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
 def is_numeric(column: Words) -> bool:
     """Return whether fifty cells from all through a column are mostly numbers, or it has none."""
 
-    def spread(positions: NDArray[np.intp]) -> list[str]:
+    def spread(positions: NDArray[np.integer]) -> list[str]:
         picked = (column.words[i] for i in positions[:: len(positions) // 50 + 1])
         return [word for word in picked if word not in MISSING_NUMBER]
 

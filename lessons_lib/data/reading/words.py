@@ -19,16 +19,20 @@ class Words:
         values = np.asarray(cells, object)
         # pandas gives equal cells one object, and addresses are far quicker to compare than text.
         addresses = np.frombuffer(values.tobytes(), np.intp)
-        self.positions = rows = np.arange(len(values))
-        if len(set(addresses[:1000].tolist())) < len(addresses[:1000]):  # Not all IDs
-            self.positions, distinct = pd.factorize(addresses)
-            examples = np.empty(len(distinct), np.intp)
-            examples[self.positions] = rows
-            values = values[examples]
+        self.positions: NDArray[np.integer]
+        if len(set(addresses[:1000].tolist())) < 0.99 * len(addresses[:1000]):
+            codes, distinct = pd.factorize(addresses)
+            self.positions = codes.astype(np.min_scalar_type(len(distinct)))
+            seen = np.maximum.accumulate(codes, out=codes)  # Codes count up as words first appear.
+            values = values[seen.searchsorted(np.arange(len(distinct)))]
+        else:  # IDs, which hardly repeat
+            self.positions = np.arange(len(values))
         self.words: list[str] = values.tolist()
+        self._has_gaps = False
         try:
             self.typed = "\0".join(self.words)  # One long string is quicker than many short ones.
         except TypeError:
+            self._has_gaps = True
             self.words = [word if isinstance(word, str) else "" for word in self.words]
             self.typed = "\0".join(self.words)
         text = unicodedata.normalize("NFC", self.typed).replace("\xa0", " ").replace("\u202f", " ")
@@ -40,13 +44,14 @@ class Words:
 
     def column(self, values: NDArray[Any]) -> pd.Series:
         """Return the column that has these values in place of the words."""
-        return pd.Series(values[self.positions], dtype="str" if values.dtype == object else None)
+        distinct = pd.array(values, "str") if values.dtype == object else values
+        return pd.Series(distinct.take(self.positions), copy=False)
 
     def as_text(self, na_is_a_gap: bool) -> pd.Series:
         """Return the column as text, or as truth values if it holds nothing else."""
         if all(word.lower() in ("true", "false") for word in self.words):
             return self.column(np.array([word.lower() == "true" for word in self.words]))
-        if not (self._untidy or "\0NA\0" in f"\0{self.typed}\0"):
+        if not (self._untidy or self._has_gaps or "NA" in self.typed):
             return self._cells.astype("str")
         gaps = MISSING if na_is_a_gap else gap_words(self.words)
         return self.column(np.array([None if w in gaps else w for w in self.words], object))
