@@ -38,13 +38,11 @@ def guard_the_lesson(shell: InteractiveShell) -> None:
                     wanted += (used for _, used in _names(value.__code__))
 
     def put_back(_result: object) -> None:
-        for name, value in sorted(saved.items()):
-            if variables.get(name) is not value:
-                variables[name] = value
-                advice = "To keep your own, give it another name."
-                Reply(
-                    "note", f"Later cells need the lesson's `{name}`, so it is back. {advice}"
-                ).show()
+        if taken := sorted(name for name in saved if variables.get(name) is not saved[name]):
+            variables.update({name: saved[name] for name in taken})
+            names = ", ".join(f"`{name}`" for name in taken)
+            text = f"The lesson's {names} had to be put back, for the cells below to use."
+            Reply("note", f"{text} To keep a result of your own, give it a new name.").show()
 
     shell.events.register("pre_run_cell", save)
     shell.events.register("post_run_cell", put_back)
