@@ -50,7 +50,10 @@ def tests_for(kind, mutant):
     folder, words = {
         "explorer's drawing": ("tests/explorers", f"{mutant.path.stem.replace('_', '-')}"),
         "solution": ("tests/exercises", f"{number}- or stored_results"),
-        "helper's arithmetic": (f"tests/{mutant.path.parent.name}", "test_"),
+        "helper's arithmetic": (
+            "tests/data" if "data" in mutant.path.parts[-2:] else "tests/modeling",
+            "test_",
+        ),
     }.get(kind, ("tests/notebooks", f"{stem}" + " or the_bikes_do_not_take" * (number == "10")))
     return [f"notebooks/{stem}.ipynb", folder, "-k", f"{stem} or {words}"]
 

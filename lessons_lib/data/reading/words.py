@@ -16,9 +16,9 @@ class Words:
 
     def __init__(self, cells: pd.Series) -> None:
         self._cells = cells
-        values = np.asarray(cells, object)
+        values = np.ascontiguousarray(cells, object)
         # pandas gives equal cells one object, and addresses are far quicker to compare than text.
-        addresses = np.frombuffer(values.tobytes(), np.intp)
+        addresses = np.frombuffer(values.data, np.intp)
         self.positions: NDArray[np.integer]
         if len(set(addresses[:1000].tolist())) < 0.99 * len(addresses[:1000]):
             codes, distinct = pd.factorize(addresses)
