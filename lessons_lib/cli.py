@@ -12,6 +12,8 @@ _PATH = click.Path(path_type=Path)
 
 def main() -> None:
     """Run a command, and show a problem that the user can mend as a plain message."""
+    # nbformat's validator imports this if it can, which takes over a second. No notebook needs it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         lessons()
     except LessonsError as error:
