@@ -14,7 +14,11 @@ c.PAMAuthenticator.allowed_groups = {"course-students"}
 c.JupyterHub.spawner_class = "localprocess"
 
 # Each login adds the notebooks that the student lacks, and changes none of their work.
-c.Spawner.cmd = ["sh", "-c", "umask 077; lessons start --no-lab; exec jupyterhub-singleuser"]
+START = "umask 077; lessons start --no-lab"
+# Kernels use sockets in the student's own folder, whose path must be short. Any account could
+# listen at a TCP port, and kernels that start together can pick the same one.
+SERVE = "JUPYTER_RUNTIME_DIR=~/.kernels exec jupyterhub-singleuser --KernelManager.transport=ipc"
+c.Spawner.cmd = ["sh", "-c", f"{START}; {SERVE}"]
 c.Spawner.default_url = "/lab/tree/my-lessons/00_start_here.ipynb"
 c.Spawner.http_timeout = 180  # A whole class logs in at once.
 c.Spawner.environment = {

@@ -104,6 +104,15 @@ def measure(stored):
     print(f"{stored.name}: right outputs in all ten accounts")
     print(f"Alone {alone:.1f} s; together {median(together):.1f} s, at worst {max(together):.1f} s")
     print("MB for each account:", *(f"{megabytes(name):.0f}" for name in STUDENTS))
+    processes = psutil.process_iter(["username", "cmdline"])
+    kernels = [
+        p
+        for p in processes
+        if p.info["username"] in STUDENTS and "ipykernel_launcher" in p.info["cmdline"]
+    ]
+    assert len(kernels) == len(STUDENTS)
+    # Of a kernel's six ports, only the one that its own forked children write to is left.
+    assert all(len(kernel.net_connections("tcp")) <= 1 for kernel in kernels)
     theirs = Path(f"~{STUDENTS[1]}/my-lessons/{stored.name}").expanduser()
     assert theirs.exists()
     for forbidden in (["-r", theirs], ["-w", PROGRAMS.parents[1] / "data"]):
