@@ -21,7 +21,7 @@ from lessons_lib.errors import LessonsError
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ASK_FOR_STAND_INS = "from lessons_lib.data import sources; sources.stand_ins_in_use and True"
 _MOST_AT_ONCE = 4  # Each kernel takes some 300 MB.
-# A lesson's kernel lives for seconds, and would spend a fifth of them looking for garbage.
+# A lesson's kernel lives for seconds, too few to be worth much looking for garbage.
 _COLLECT_LESS = "import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze)"
 
 

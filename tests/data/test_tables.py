@@ -112,6 +112,16 @@ COLUMNS = {
     "date of birth\n3 May 2020\n14 June 1999\n": {"date of birth": ["3 May 2020", "14 June 1999"]},
     'x,note\n1,"a\n,\nb"\n,\n2,c\n': {"x": [1, 2], "note": ["a\n,\nb", "c"]},
     'p,x\n"$1,000",1\n"$20,005.50",2\n$0.05,3\n': {"p": [1000, 20005.5, 0.05], "x": [1, 2, 3]},
+    '"Name, first",City\nAnn,Rome\nBo,Oslo\n': {
+        "Name, first": ["Ann", "Bo"],
+        "City": ["Rome", "Oslo"],
+    },
+    "Name, first;City\nAnn;Rome\nBo;Oslo\n": {
+        "Name, first": ["Ann", "Bo"],
+        "City": ["Rome", "Oslo"],
+    },
+    "x,net\n1,(5.5)\n2,(3)\n3,7\n": {"x": [1, 2, 3], "net": [-5.5, -3, 7]},
+    "x,se\n1,(0.5)\n2,(0.3)\n": {"x": [1, 2], "se": ["(0.5)", "(0.3)"]},
     "name, city\nAnn,Rome\nBo,Oslo\n": {"name": ["Ann", "Bo"], "city": ["Rome", "Oslo"]},
     'state,cases\nND,"118,491"\nOR,536\n': {"state": ["ND", "OR"], "cases": [118491, 536]},
     'x,price\n1,"1,75,000"\n2,"45,000"\n': {"x": [1, 2], "price": [175000, 45000]},
@@ -308,6 +318,18 @@ def test_a_random_table_survives_any_way_of_saving_it(read, seed):
     title = random.choice(["", "Survey\n", "Survey, 2021\n\n"])
     encoding = random.choice(["utf-8", "utf-8-sig", "utf-16"])
     assert_frame_equal(read((title + text).encode(encoding)), table)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_prices_keep_every_digit_and_sign(read, seed):
+    random = np.random.default_rng(seed)
+    cents = random.integers(-999, 1000, 400) * 10 ** random.integers(0, 9, 400)
+    gain, loss = [("${}", "(${})"), ("{} €", "−{} €"), ("Rs. {}", "-Rs. {}")][seed % 3]
+    marks = str.maketrans(",.", [",.", ".,", " ,", "'."][seed % 4])
+    amounts = (f"{abs(amount) / 100:,.2f}".translate(marks) for amount in cents)
+    rows = map(str.format, np.where(cents < 0, loss, gain), amounts)
+    table = read("price;x\n" + "".join(f"{row};1\n" for row in rows))
+    np.testing.assert_array_equal(table["price"], cents / 100)
 
 
 def test_decoding_never_asks_chardet(read, monkeypatch):

@@ -35,7 +35,9 @@ def test_an_answer_that_takes_every_name_changes_no_later_output(path):
     ran = {}
     run_notebooks({path: notebook}, ran.__setitem__, lessons=True)
     for before, after in zip(code_cells(notebook)[:-1], code_cells(ran[path]), strict=False):
-        if not is_exercise(before):
+        if is_exercise(before):
+            assert "had to be put back" in after["outputs"][-1]["data"]["text/plain"]
+        else:
             assert texts(after) == texts(before)
 
 

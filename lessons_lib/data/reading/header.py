@@ -33,7 +33,8 @@ def count_titles(data: Bytes, rows: list[Row], numeric: list[int]) -> int:
         return could_be_names(index) and 2 * sum(like_data) < index
 
     def has_spaced_comma(row: Row) -> bool:
-        return b", " in data[row.start : row.end]
+        """Return whether a space follows a comma that parts two cells, as in a sentence."""
+        return data[row.start : row.end].count(b", ") > sum(cell.count(", ") for cell in row.cells)
 
     def could_be_one_column(index: int) -> bool:
         """Return whether the rows right below could each be one value, such as Smith, John."""
@@ -49,9 +50,12 @@ def count_titles(data: Bytes, rows: list[Row], numeric: list[int]) -> int:
         """Any full row of words could be names, so a title must be set off from what follows."""
         row, below, *rest = rows[index:]
         sentence = has_spaced_comma(row) and not has_spaced_comma(below)
-        if not (sentence or (row.end < below.start and below.end == rest[0].start)):
+        if sentence and len(row.cells) != len(below.cells):
+            return True
+        gap_below = row.end < below.start and below.end == rest[0].start
+        if width > 4 or not (sentence or gap_below):  # No title fills five cells.
             return False
-        if (sentence and len(row.cells) != len(below.cells)) or _stands_out(below, rest):
+        if _stands_out(below, rest):
             return True
         if _stands_out(row, [below, *rest]):
             return False

@@ -42,8 +42,16 @@ def is_number(cell: str) -> bool:
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
     """Return whether at least half of the cells that hold anything hold numbers."""
-    verdicts = [is_number(cell) for cell in cells if cell not in MISSING_NUMBER]
-    return 2 * sum(verdicts) >= len(verdicts) > 0
+    filled = [cell for cell in cells if cell not in MISSING_NUMBER]
+    # Brackets mean a loss only beside other numbers. Alone, they may be labels or standard errors.
+    return any(map(is_number, filled)) and 2 * sum(map(is_number, map(_signed, filled))) >= len(
+        filled
+    )
+
+
+def _signed(cell: str) -> str:
+    """Return an accountant's (300) as -300."""
+    return _BRACKETED.sub(r"-\1\2", cell) if cell.endswith(")") else cell
 
 
 def is_numeric(column: Words) -> bool:
@@ -64,7 +72,7 @@ def mark_shown(cell: str) -> str:
     """Return the decimal mark that a cell proves: "." or ",", "?" for 1,234, or else ""."""
     if "." not in cell and "," not in cell:
         return ""
-    marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
+    marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(_signed(cell))]
     return "?" if len(marks) == 2 else "".join(marks)
 
 
@@ -148,8 +156,7 @@ def _numbers_in_one_unit(column: _Column, marks: dict[str, str]) -> tuple[list[s
     """Return the forms that are numbers in the column's commonest unit or in none, and the unit."""
     units, tally = {}, Counter[str]()
     for form, mark in marks.items():
-        signed = _BRACKETED.sub(r"-\1\2", form) if form.endswith(")") else form
-        if (match := _NUMBER[mark].fullmatch(signed)) and not all(match.groups()):
+        if (match := _NUMBER[mark].fullmatch(_signed(form))) and not all(match.groups()):
             units[form] = match["before"] or match["after"] or ""
             tally[units[form]] += column.forms[form]
     unit = max(filter(None, tally), key=tally.__getitem__, default="")
