@@ -283,10 +283,11 @@ def test_a_late_decimal_comma_settles_earlier_points(read):
         ("x;y\n1;1,5\n2;2,5\n3;kaputt\n", 3, "kaputt"),
         ('x,y\n1,"118,491"\n2,"2,000"\n3,#DIV/0!\n', 3, "#DIV/0!"),
         ('x,y\n1,"118,491"\n2,"1,5"\n3,7\n', 2, "1,5"),
+        ('x,y\n1,"118,491"\n2,"1,5"\n3,"2,300"\n4,"1,5"\n5,7\n', 2, "1,5"),
         ("x,y\n1,2\n2,inf\n", 2, "inf"),
         ("x,y\n" + "1,2\n" * 300_000 + "1,oops\n", 300_001, "oops"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_stray_is_named_by_column_row_and_value(read, content, row, value):
     with pytest.raises(LessonsError, match=f"'y'.* row {row} holds '{value}'"):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -44,9 +45,8 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     """Return whether at least half of the cells that hold anything hold numbers."""
     filled = [cell for cell in cells if cell not in MISSING_NUMBER]
     # Brackets mean a loss only beside other numbers. Alone, they may be labels or standard errors.
-    return any(map(is_number, filled)) and 2 * sum(map(is_number, map(_signed, filled))) >= len(
-        filled
-    )
+    count = sum(is_number(_signed(cell)) for cell in filled)
+    return 2 * count >= len(filled) and any(map(is_number, filled))
 
 
 def _signed(cell: str) -> str:
@@ -113,14 +113,12 @@ def read_numbers(
     """
     studied = {name: _Column(name, cells) for name, cells in columns.items()}
     numeric = {name: column for name, column in studied.items() if not column.holds_codes()}
-    tally = Counter[str]()
-    for column in numeric.values():
-        for form, rows in column.forms.items():
-            tally[mark_shown(form)] += rows
-    file_marks = known_marks | (tally.keys() & {".", ","})
+    shown = {mark_shown(form) for column in numeric.values() for form in column.forms}
+    file_marks = known_marks | (shown & {".", ","})
     if separator == "," and not decimal:
-        # Decimal commas are rare between commas, so one "1,5" does not outweigh "118,491".
-        decimal = "," if file_marks == {","} and tally[","] > min(tally["?"], 1) else "."
+        # Decimal commas are rare between commas, so "1,5" alone does not outweigh "118,491".
+        commas = file_marks == {","} and sum(map(_count_commas, numeric.values())) > ("?" in shown)
+        decimal = "," if commas else "."
 
     def read(name: str) -> pd.Series:
         if name not in numeric:
@@ -131,6 +129,12 @@ def read_numbers(
         return _convert(column, marks)
 
     return {name: read(name) for name in columns}
+
+
+def _count_commas(column: _Column) -> int:
+    """Return how many different values prove a decimal comma."""
+    proving = column.having(lambda form: mark_shown(form) == ",")
+    return len(set(compress(column.cells.words, proving)))
 
 
 def _column_mark(column: _Column, file_marks: set[str], separator: str) -> str:
