@@ -4,7 +4,8 @@ import glob
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -58,6 +59,8 @@ class OutputFolder:
     mixed: it may also hold files for students, so git ignores only the private ones.
     unrecorded: whether a file's content shows it to be this command's, from a release that kept
         no record. Such a file is backed up and replaced.
+    merged: files that people are meant to edit, and whose edits the command has read and merged.
+        Such a file is backed up and replaced too.
     """
 
     def __init__(
@@ -67,9 +70,10 @@ class OutputFolder:
         private: bool = False,
         mixed: bool = False,
         unrecorded: Callable[[bytes], bool] = lambda _: False,
+        merged: Collection[str] = (),
     ) -> None:
-        self.folder, self._private, self._unrecorded = folder, private, unrecorded
-        self._mixed = mixed
+        self.folder, self._private, self._mixed = folder, private, mixed
+        self._unrecorded, self._merged = unrecorded, merged
 
     def claim(self, names: Iterable[str]) -> None:
         """Stop if writing any of these would destroy something. Call it before slow work."""
@@ -93,10 +97,13 @@ class OutputFolder:
         self._write_record(record | digests)
         return [self.folder / name for name in files]
 
-    def remove_all_but(self, names: Iterable[str]) -> None:
-        """Delete the other files that were written here, unless someone has changed them."""
+    def remove_all_but(self, names: Iterable[str], *, among: str = ".*") -> None:
+        """Delete the other files that were written here, unless someone has changed them.
+
+        among: a regular expression. Only a file whose whole name matches it can go.
+        """
         record = self._read_record()
-        for name in record.keys() - set(names):
+        for name in filter(re.compile(among).fullmatch, record.keys() - set(names)):
             content = self._content(name)
             if content is None or _digest(content) in record[name]:
                 (self.folder / name).unlink(missing_ok=True)
@@ -111,7 +118,7 @@ class OutputFolder:
         content = self._content(name)
         if content is None or _digest(content) in record.get(name, []):
             return False
-        if name not in record and self._unrecorded(content):
+        if name in self._merged or (name not in record and self._unrecorded(content)):
             return True
         why = (
             "was changed after it was written" if name in record else "was not made by this command"

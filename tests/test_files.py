@@ -31,6 +31,15 @@ def test_a_strangers_file_stays_and_an_old_releases_is_backed_up(tmp_path):
     assert (tmp_path / "talk.backup-1.html").read_bytes() == b"deck, old"
 
 
+def test_a_file_whose_edits_are_merged_is_backed_up_if_it_was_edited(tmp_path):
+    folder = OutputFolder(tmp_path, merged=["sheet"])
+    folder.write({"sheet": b"1"})
+    folder.write({"sheet": b"2"})
+    (tmp_path / "sheet").write_bytes(b"2, marked")
+    folder.write({"sheet": b"3, marked"})
+    assert [path.read_bytes() for path in tmp_path.glob("*.backup-*")] == [b"2, marked"]
+
+
 def test_an_interrupted_run_can_be_repeated(tmp_path, monkeypatch):
     OutputFolder(tmp_path).write({"a": b"1", "b": b"1"})
     replace = Path.replace
@@ -49,6 +58,8 @@ def test_only_its_own_unchanged_files_are_removed(tmp_path):
     record = json.loads((out / RECORD).read_bytes())
     record["files"]["../outside"] = record["files"]["kept"]
     (out / RECORD).write_text(json.dumps(record), "utf-8")
+    OutputFolder(out).remove_all_but([], among="k|ale")
+    assert (out / "kept").exists() and (out / "stale").exists()
     OutputFolder(out).remove_all_but(["kept"])
     assert {path.name for path in out.iterdir()} == {"kept", "edited", RECORD}
     assert (tmp_path / "outside").exists()
