@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
+from jupyter_core.utils import ensure_event_loop, run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from tqdm import tqdm
@@ -60,6 +60,7 @@ def run_notebooks(
                 run.cancel()
             await asyncio.gather(*runs, return_exceptions=True)
 
+    ensure_event_loop(prefer_selector_loop=True)  # Windows's default loop makes pyzmq warn.
     with tqdm(desc="Running", total=cells, unit="cell", leave=False, disable=None) as bar:
         run_sync(run_all)()
 
