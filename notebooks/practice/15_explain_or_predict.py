@@ -257,9 +257,7 @@ def wider_search(figure: Figure) -> Draw:
             dots.plot(places, study, marker, color=style["color"], markersize=3.5)
             shares.plot(np.log10(so_far), passed[:, half], **style, marker=marker, markevery=[-1])
         same, other = (p < 0.05).sum(axis=(1, 2))
-        return (
-            f"Of {p[0].size} noise columns, {same} pass on the rows that chose, {other} on others"
-        )
+        return f"Of {p[0].size} kept columns, {same} pass on the rows that chose, {other} on others"
 
     return draw
 

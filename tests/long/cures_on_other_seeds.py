@@ -62,6 +62,8 @@ def tuning(seed):
     stump, line, full = v.by_rows.values()
     grid = v.results.pivot(index="max_depth", columns="learning_rate", values="RMSE")
     boosting, ridge = (v.rmse(v.y_test, fit.predict(v.X_test)) for fit in (v.search, v.ridge))
+    large_forest = v.forest.set_params(n_estimators=300)
+    large_booster = v.booster.set_params(n_estimators=300, learning_rate=0.1, max_depth=2)
     lead = errors["Ridge"] - errors["Tuned boosting"]
     return {
         "the best depth is in between": by_depth.idxmin() not in (1, 16),
@@ -71,19 +73,24 @@ def tuning(seed):
         "past 300 rows, ridge gains under 0.05": 0 < line["test"][300] - line["test"][675] < 0.05,
         "past 100 rows, the full tree gains more": full["test"][100] - full["test"][675]
         > stump["test"][100] - stump["test"][675],
-        "bagging beats the full tree": v.bagged["test"][50] < errors["Full tree"],
-        "bagging beats every single tree": v.bagged["test"][50] < by_depth.min(),
-        "boosting beats every single tree": v.boosted["test"][50] < by_depth.min(),
-        "deeper boosting overfits": v.deeper["test"][50] > v.deeper["test"][10],
-        "the forest beats bagging": errors["Random forest"] < v.bagged["test"][50],
+        "bagging beats the full tree": v.bagged["test"][30] < errors["Full tree"],
+        "bagging beats every single tree": v.bagged["test"][30] < by_depth.min(),
+        "boosting beats every single tree": v.boosted["test"][30] < by_depth.min(),
+        "deeper boosting overfits": v.deeper["test"][30] > v.deeper["test"][5],
+        "the forest beats bagging": errors["Random forest"] < v.bagged["test"][30],
         "ridge beats the forest": errors["Ridge"] < errors["Random forest"],
-        "deepest is best when slow": grid[0.03].idxmin() == 4,
-        "deepest is worst when fast": grid[0.6].idxmax() == 4,
-        "the same cell wins": v.search.best_params_ == {"max_depth": 2, "learning_rate": 0.3},
+        "and a forest of 300 trees": errors["Ridge"] < v.cv_error(large_forest),
+        "deepest is best when slow": grid[0.05].idxmin() == 4,
+        "deepest is worst when fast": grid[0.8].idxmax() == 4,
+        "the same cell wins": v.search.best_params_ == {"max_depth": 2, "learning_rate": 0.5},
         "the lucky seed is not first elsewhere": v.place > 1,
         "nested error is above the best score": v.nested.mean() > -v.lottery.best_score_,
         "tuned boosting leads ridge": lead > 0,
-        "and on the test set": boosting < ridge,
+        "300 boosted trees are within 0.02 of ridge": abs(
+            errors["Ridge"] - v.cv_error(large_booster)
+        )
+        < 0.02,
+        "tuned boosting leads on the test set": boosting < ridge,
         "its test error is below its best score": boosting < errors["Tuned boosting"],
         "the make gains more than boosting": v.without_make - errors["Ridge"] > 2 * abs(lead),
     }
