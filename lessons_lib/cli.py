@@ -1,6 +1,8 @@
 """The `lessons` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import atexit
 import errno
+import gc
 import sys
 
 import click
@@ -29,6 +31,9 @@ def main() -> None:
     """Run a command, and show a problem that the user can mend as a plain message."""
     # nbformat's validator imports this if it can, which takes over a second. No notebook needs it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # A command makes few cycles, and looking for them as often as usual takes a tenth of its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         lessons()
     except LessonsError as error:

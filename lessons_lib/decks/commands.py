@@ -1,7 +1,5 @@
 """The command that exports decks."""
 
-import atexit
-import gc
 from pathlib import Path
 
 import click
@@ -33,9 +31,6 @@ def slides(
     execute: bool,
 ) -> None:
     """Export slide decks: the course's, or one for each NOTEBOOK."""
-    # An export lives for seconds, and looking for garbage would take a fifth of them.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     from lessons_lib.decks.export import export_decks
     from lessons_lib.decks.plan import Edition, plan_decks
 

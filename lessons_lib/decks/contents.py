@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lessons_lib.course import COURSE_FILE
 from lessons_lib.decks.plan import Deck
-from lessons_lib.decks.slides import Slide, notebook_slides
+from lessons_lib.decks.slides import IN_ONE_FILE, Media, Slide, notebook_slides
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import Notebook, activity, code_cells, read_notebook
 
@@ -20,14 +20,14 @@ _DATA_CREDITS = {
 }
 
 
-def deck_slides(deck: Deck, notebooks: dict[Path, Notebook]) -> list[Slide]:
+def deck_slides(
+    deck: Deck, notebooks: dict[Path, Notebook], media: Media = IN_ONE_FILE
+) -> list[Slide]:
     """The deck's title slide, and then the slides of each of its notebooks."""
     edition = deck.edition
     slides: list[Slide] = []
     for path in deck.notebooks:
-        own = notebook_slides(
-            deck.course, notebooks[path], path, answers=edition.answers, notes=not edition.handout
-        )
+        own = notebook_slides(deck.course, notebooks[path], path, edition, media)
         stand_in = _ran_on_a_stand_in(notebooks[path])
         for slide in own:
             slide.stand_in = stand_in

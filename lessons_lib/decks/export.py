@@ -1,14 +1,12 @@
 """`lessons slides`: notebooks in, decks out."""
 
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from lessons_lib.decks.contents import deck_slides
-from lessons_lib.decks.freshness import needs_running, note_fresh, why_stale
+from lessons_lib.decks.freshness import with_outputs
 from lessons_lib.decks.look import Look, look_of
 from lessons_lib.decks.page import deck_html
 from lessons_lib.decks.pdf import print_pdf
@@ -16,7 +14,6 @@ from lessons_lib.decks.plan import Deck
 from lessons_lib.decks.slides import Slide
 from lessons_lib.errors import LessonsError
 from lessons_lib.files import OutputFolder, back_up
-from lessons_lib.notebook_file import Notebook, read_notebook
 from lessons_lib.options import runnable
 
 # Release 0.2.0 kept no record of what it wrote, and gave every edition the same name.
@@ -44,7 +41,9 @@ def export_decks(
     names = [deck.name + kind for deck in decks for kind in [*makers, *[".pdf"] * pdf]]
     folder.claim(name for name in names if out / name not in old_pdfs)
     looks = [look_of(deck.course) for deck in decks]
-    notebooks = _with_outputs(decks, execute)
+    courses = {path: deck.course for deck in decks for path in deck.notebooks}
+    are_lessons = all(deck.title for deck in decks)
+    notebooks = with_outputs(courses, _warn_of_stale, execute=execute, lessons=are_lessons)
     files: dict[str, bytes] = {}
     for deck, look in zip(decks, looks, strict=True):
         slides = deck_slides(deck, notebooks)
@@ -82,35 +81,6 @@ def _has_an_old_pdf(out: Path, deck: Deck) -> bool:
     return all(sign in pdf.read_bytes() for sign in (b"Skia/PDF", b"/MediaBox [0 0 960 540]"))
 
 
-def _with_outputs(decks: list[Deck], execute: bool) -> dict[Path, Notebook]:
-    """Each notebook, run if need be. All are read before any runs."""
-    courses = {path: deck.course for deck in decks for path in deck.notebooks}
-    ready = {path: read_notebook(path) for path in courses}
-    to_run = {path: book for path, book in ready.items() if needs_running(book, asked=execute)}
-    for path in courses:
-        if path not in to_run and (sign := why_stale(courses[path], ready[path], path)):
-            print(
-                f"{path}: its stored outputs may be older than its code, since {sign}. "
-                + runnable("Export with --execute, or run `lessons refresh` on it."),
-                file=sys.stderr,
-            )
-    if to_run:
-        from lessons_lib.authoring.running import run_notebooks
-
-        with _in_the_course(decks):
-            run_notebooks(to_run, ready.__setitem__, lessons=all(deck.title for deck in decks))
-        for path in to_run:
-            note_fresh(ready[path], path)
-    return ready
-
-
-@contextmanager
-def _in_the_course(decks: list[Deck]) -> Iterator[None]:
-    """Have kernels use the decks' course, which `--course` may put far from a notebook."""
-    folder, *others = {deck.course.folder.resolve() for deck in decks}
-    before = os.environ.get("LESSONS_COURSE", "")
-    os.environ["LESSONS_COURSE"] = "" if others else str(folder)
-    try:
-        yield
-    finally:
-        os.environ["LESSONS_COURSE"] = before
+def _warn_of_stale(problem: str) -> None:
+    remedy = runnable("Export with --execute, or run `lessons refresh` on it.")
+    print(problem, remedy, file=sys.stderr)

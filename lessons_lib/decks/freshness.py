@@ -1,9 +1,10 @@
 """Whether a notebook's stored outputs come from the code that it now holds."""
 
 import ast
+import os
 import subprocess
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,7 +16,46 @@ from lessons_lib.notebook_file import Cell, Notebook, activity, parse_notebook, 
 from lessons_lib.render.cache import cached, digest, keep
 
 
-def needs_running(notebook: Notebook, *, asked: bool) -> bool:
+def with_outputs(
+    courses: dict[Path, Course],
+    warn: Callable[[str], object],
+    *,
+    execute: bool = False,
+    lessons: bool = True,
+) -> dict[Path, Notebook]:
+    """Each of these notebooks, run in its course if need be. All are read before any runs.
+
+    warn: is told of each notebook whose stored outputs may be older than its code.
+    lessons: they are a course's own, which can run side by side.
+    """
+    ready = {path: read_notebook(path) for path in courses}
+    to_run = {path: book for path, book in ready.items() if _needs_running(book, asked=execute)}
+    for path, course in courses.items():
+        if path not in to_run and (sign := _why_stale(course, ready[path], path)):
+            warn(f"{path}: its stored outputs may be older than its code, since {sign}.")
+    if to_run:
+        from lessons_lib.authoring.running import run_notebooks
+
+        with _in_the_course(courses.values()):
+            run_notebooks(to_run, ready.__setitem__, lessons=lessons)
+        for path in to_run:
+            keep(_key(path, _run(ready[path])), list(_code(ready[path]).values()))
+    return ready
+
+
+@contextmanager
+def _in_the_course(courses: Iterable[Course]) -> Iterator[None]:
+    """Have kernels use the one course, which `--course` may put far from a notebook."""
+    folder, *others = {course.folder.resolve() for course in courses}
+    before = os.environ.get("LESSONS_COURSE", "")
+    os.environ["LESSONS_COURSE"] = "" if others else str(folder)
+    try:
+        yield
+    finally:
+        os.environ["LESSONS_COURSE"] = before
+
+
+def _needs_running(notebook: Notebook, *, asked: bool) -> bool:
     """Whether it has code, and a run was asked for, or it has no outputs or is mostly unrun."""
     cells = _written(notebook).values()
     silent = [cell for cell in cells if not cell["outputs"]]
@@ -23,7 +63,7 @@ def needs_running(notebook: Notebook, *, asked: bool) -> bool:
     return bool(cells) and (asked or len(silent) == len(cells) or 2 * len(unrun) > len(cells))
 
 
-def why_stale(course: Course, notebook: Notebook, path: Path) -> str | None:
+def _why_stale(course: Course, notebook: Notebook, path: Path) -> str | None:
     """The sign that the stored outputs are older than the code, if there is one.
 
     A notebook does not record which code made its outputs, so an edit is found by comparing it with
@@ -76,11 +116,6 @@ def _words_printed(statement: ast.stmt) -> Iterator[str]:
                 for part in argument.values if isinstance(argument, ast.JoinedStr) else [argument]:
                     if isinstance(part, ast.Constant) and isinstance(part.value, str):
                         yield from part.value.split()
-
-
-def note_fresh(notebook: Notebook, path: Path) -> None:
-    """Remember that this code has just made these outputs."""
-    keep(_key(path, _run(notebook)), list(_code(notebook).values()))
 
 
 def _key(path: Path, run: str) -> list[str]:

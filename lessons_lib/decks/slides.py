@@ -1,18 +1,21 @@
 """A notebook's cells, arranged as slides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from pathlib import Path
+from typing import NamedTuple
 
 from lessons_lib.course import Course
 from lessons_lib.decks.answers import answered, asked
+from lessons_lib.decks.plan import Edition
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import Activity, Cell, Notebook
+from lessons_lib.render.cells import is_tagged, shown_cells
 from lessons_lib.render.code import highlight
-from lessons_lib.render.context import Context
+from lessons_lib.render.context import Context, Store, embedded
 from lessons_lib.render.frames import explorer_data, explorer_html, is_drawn
 from lessons_lib.render.markdown import markdown_html, passages
 from lessons_lib.render.meanwhile import meanwhile
@@ -20,8 +23,17 @@ from lessons_lib.render.outputs import outputs_html
 from lessons_lib.render.practice import course_activity
 
 _STARTS_A_SLIDE = ("slide", "subslide")
-_ASKS_FOR_HELP = re.compile(r"\.(hint|solution|check)\(")
 _LINES_IN_A_FIGURE, _LETTERS_IN_A_LINE, _LINES_IN_A_SLIDE = 10, 85, 20
+
+
+class Media(NamedTuple):
+    """Where a deck keeps its pictures, and its explorers' frames."""
+
+    store: Store
+    explorer: Callable[[Course, str], str]
+
+
+IN_ONE_FILE = Media(embedded, explorer_html)
 
 
 @dataclass
@@ -64,11 +76,11 @@ class _Piece:
 
 
 def notebook_slides(
-    course: Course, notebook: Notebook, path: Path, *, answers: bool, notes: bool
+    course: Course, notebook: Notebook, path: Path, edition: Edition, media: Media
 ) -> list[Slide]:
     """The notebook's slides in order."""
     _draw_ahead(course, notebook, path)
-    pieces = list(_pieces(course, notebook, path, notes))
+    pieces = list(_pieces(course, notebook, path, edition, media))
     _start_slides_at_headings(pieces)
     slides = [Slide(escape(path.stem), level=0)]
     answers_due: list[Slide] = []
@@ -95,7 +107,7 @@ def notebook_slides(
             slide.steps.append("")
         slide.steps[-1] += heading + piece.body
         slide.badge, slide.item = piece.badge or slide.badge, piece.item or slide.item
-        if answers and piece.item:
+        if edition.answers and piece.item:
             answers_due.append(_answer_to(slide, course))
     slides += answers_due
     if len(slides) > 1 and not any(slides[0].steps) and not slides[0].item:
@@ -155,40 +167,32 @@ def _lines(piece: _Piece) -> int:
 
 def _slide_type(cell: Cell) -> str:
     chosen = (cell["metadata"].get("slideshow") or {}).get("slide_type") or ""
-    is_an_answer = cell["cell_type"] == "markdown" and "answer" in cell["metadata"].get("tags", [])
+    is_an_answer = cell["cell_type"] == "markdown" and is_tagged(cell, "answer")
     return "skip" if is_an_answer else str(chosen)
 
 
-def _pieces(course: Course, notebook: Notebook, path: Path, notes: bool) -> Iterator[_Piece]:
-    practised: set[Activity] = set()
-    whole = Context(path)
+def _pieces(
+    course: Course, notebook: Notebook, path: Path, edition: Edition, media: Media
+) -> Iterator[_Piece]:
     language = (notebook["metadata"].get("language_info") or {}).get("name") or "python"
-    for number, cell in enumerate(notebook["cells"], 1):
-        context, source = whole.at(number, cell), cell["source"]
-        slide_type = _slide_type(cell)
-        if slide_type == "notes" and not notes:
+    for cell, context, called in shown_cells(course, notebook, Context(path, media.store)):
+        source, slide_type = cell["source"], _slide_type(cell)
+        if slide_type == "notes" and (edition.handout or called):
             continue
         if cell["cell_type"] == "markdown":
             yield from _text_pieces(source, slide_type, context)
-        elif not source.strip():
+        elif called:
+            with context.named_in_errors():
+                piece = _activity_piece(course, slide_type, called, media)
+            yield piece
+        elif slide_type == "skip":
             continue
-        elif cell["cell_type"] != "code":
-            if slide_type != "skip" and not source.startswith("---"):  # Another tool's settings
-                notice = context.notice("A raw cell is left out.", "Make it Markdown, or Skip.")
-                yield _Piece(slide_type, f"<p>{notice}</p>")
-        elif found := course_activity(course, notebook, cell):
-            # Only its first mention asks. A later one takes a hint or gives an answer.
-            if found not in practised and slide_type != "notes":
-                try:
-                    yield _activity_piece(course, slide_type, found)
-                except LessonsError as error:
-                    raise LessonsError(f"{context}: {error}") from error
-            if found.kind != "explorer":
-                practised.add(found)
-        elif slide_type != "skip" and not (practised and _ASKS_FOR_HELP.search(source)):
-            is_hidden = "hide-input" in cell["metadata"].get("tags", [])
-            code = "" if is_hidden else highlight(source, language)
+        elif cell["cell_type"] == "code":
+            code = "" if is_tagged(cell, "hide-input") else highlight(source, language)
             yield _Piece(slide_type, code + outputs_html(cell, context))
+        elif not source.startswith("---"):  # Such a raw cell holds another tool's settings.
+            notice = context.notice("A raw cell is left out.", "Make it Markdown, or Skip.")
+            yield _Piece(slide_type, f"<p>{notice}</p>")
 
 
 def _text_pieces(source: str, slide_type: str, context: Context) -> Iterator[_Piece]:
@@ -204,10 +208,10 @@ def _text_pieces(source: str, slide_type: str, context: Context) -> Iterator[_Pi
         slide_type = slide_type if slide_type in ("notes", "") else "-"
 
 
-def _activity_piece(course: Course, slide_type: str, found: Activity) -> _Piece:
+def _activity_piece(course: Course, slide_type: str, found: Activity, media: Media) -> _Piece:
     if slide_type == "skip":
         return _Piece(slide_type, badge=found.kind)
     if found.kind == "explorer":
-        return _Piece(slide_type, explorer_html(course, found.name), badge="Explorer")
+        return _Piece(slide_type, media.explorer(course, found.name), badge="Explorer")
     badge, body, _ = asked(course, found.name)
     return _Piece(slide_type, body, badge=badge, item=found.name)

@@ -77,4 +77,9 @@ def _versions(packages: tuple[str, ...]) -> str:
 
 
 def _path(key: object) -> Path:
-    return cache_folder() / f"{digest(key)}.json"
+    return _folder(os.environ.get("LESSONS_CACHE")) / f"{digest(key)}.json"
+
+
+@cache
+def _folder(_chosen: str | None) -> Path:
+    return cache_folder()

@@ -119,7 +119,7 @@ def _image(address: str, context: Context) -> tuple[str, bytes]:
         path = context.notebook.parent / unquote(urlsplit(address).path)
         # Python 3.11 and 3.12 do not know WebP.
         kind = "image/webp" if path.suffix == ".webp" else mimetypes.guess_type(path.name)[0] or ""
-        if context.reads_files and kind.startswith("image/") and path.is_file():
+        if kind.startswith("image/") and path.is_file():
             return kind, path.read_bytes()
     except (ValueError, TypeError, OSError):
         raise LookupError(f"The image {name[:60]} cannot be read.", "Insert it again.") from None

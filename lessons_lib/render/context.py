@@ -2,11 +2,13 @@
 
 import sys
 from base64 import b64decode, b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 
+from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import Cell
 
 # Takes a MIME type and a file's content, and gives the address at which a page finds it.
@@ -20,7 +22,7 @@ def embedded(kind: str, content: bytes) -> str:
 
 def stored_picture(content: str | list[str]) -> bytes:
     """A picture as a notebook keeps it: SVG as it is, or anything in base 64."""
-    text = "".join(content)
+    text = content if isinstance(content, str) else "".join(content)
     return text.encode(errors="replace") if text.lstrip().startswith("<") else b64decode(text)
 
 
@@ -34,14 +36,12 @@ class Context:
 
     link: takes a link that is not to the web, such as `next.ipynb#Top`, and gives its new address,
         or None to leave plain text.
-    reads_files: whether a cell may show an image file. Switch it off for a stranger's notebook.
     report: is told whatever could not be shown.
     """
 
     notebook: Path
     store: Store = embedded
     link: Callable[[str], str | None] = lambda _: None
-    reads_files: bool = True
     report: Callable[[str], object] = _on_terminal
     number: int = 0
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -54,6 +54,14 @@ class Context:
 
     def __str__(self) -> str:
         return f"{self.notebook}, cell {self.number}"
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Put this cell's place before the message of any error within."""
+        try:
+            yield
+        except LessonsError as error:
+            raise LessonsError(f"{self}: {error}") from error
 
     def warn(self, problem: str) -> None:
         """Report a problem with this cell."""

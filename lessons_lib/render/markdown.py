@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -30,6 +31,7 @@ class Passage:
     body: list[Token] = field(default_factory=list)
 
 
+@lru_cache(maxsize=1000)  # A page and its deck both ask.
 def passages(source: str) -> list[Passage]:
     """A Markdown cell, split at its headings. `markdown_html` takes each title and body."""
     found = [Passage()]

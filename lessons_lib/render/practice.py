@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lessons_lib.course import Course
+from lessons_lib.course import Course, files_in
 from lessons_lib.data.sources import locate, sources_named
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import (
@@ -25,10 +25,11 @@ from lessons_lib.notebook_file import (
 )
 from lessons_lib.render.cache import cached, library_digest, stamp
 from lessons_lib.render.code import printed
-from lessons_lib.render.context import Store, embedded, stored_picture
+from lessons_lib.render.context import embedded, stored_picture
 from lessons_lib.render.outputs import figure_html
 
-_DECLARES = re.compile(rb"""\.\w+\(\s*(?:name\s*=\s*)?["']([\w\x80-\xff-]+)["']""")
+_DECLARES = re.compile(r"""\.\w+\(\s*(?:name\s*=\s*)?["']([\w-]+)["']""")
+_IMPORTS = re.compile(r"from \.(\w+ |\s*import (?:\([^)]*|.*))")
 _RUNS_PRACTICE = ("data", "modeling", "figures", "explorers", "exercises", "practice")
 _RUNS_WITH = (
     *("matplotlib", "pillow", "numpy", "scipy", "pandas"),
@@ -92,7 +93,7 @@ def item_data(course: Course, name: str) -> ExerciseData | QuestionData | Writte
     return WrittenData(**fields)
 
 
-def result_html(course: Course, name: str, store: Store = embedded) -> str:
+def result_html(course: Course, name: str) -> str:
     """What an exercise's solution comes to: its values, or its plot."""
 
     def run() -> tuple[str, str]:
@@ -107,7 +108,7 @@ def result_html(course: Course, name: str, store: Store = embedded) -> str:
     written_by = library_digest(("authoring/results.py",), ())
     text, picture = cached([practice_key(course, name), written_by, "result"], run)
     if picture:
-        return figure_html(store("image/png", stored_picture(picture)), text)
+        return figure_html(embedded("image/png", stored_picture(picture)), text)
     return printed(text) if text else ""
 
 
@@ -120,18 +121,42 @@ def practice_key(course: Course, name: str, *, data: bool = True) -> list[object
     """All that the practice of this name can depend on. Other lessons' modules are not in it."""
     modules = _modules(course)
     used = _spelling_out(course, name) or list(modules)
-    for module in used:  # It grows, as each module brings those that it imports.
-        source = module.read_bytes()
-        used += [m for m in modules if m not in used and f".{m.stem} ".encode() in source]
+    for path in used:  # It grows, as each module brings those that it imports.
+        used += [m for m in modules if m not in used and m.stem in modules[path].imports]
     listed = [path for path in _listed_files(course) if data or path.suffix == ".py"]
-    files = hashlib.sha256(b"".join(path.read_bytes() for path in [*used, *listed])).hexdigest()
+    files = [_content_digest(path, stamp(path)) for path in [*used, *listed]]
     sources = (*(f"{folder}/**/*.py" for folder in _RUNS_PRACTICE), "render/practice.py")
     real = [locate(source) is not None for source in sources_named(course.downloads) if data]
     return [library_digest(sources, _RUNS_WITH), files, real, name]
 
 
-def _modules(course: Course) -> list[Path]:
-    return [path for path in _practice_paths(course) if path.exists()]
+class _Module(NamedTuple):
+    """The names that a practice module's source seems to declare, and to import from."""
+
+    declares: set[str]
+    imports: set[str]
+
+
+def _modules(course: Course) -> dict[Path, _Module]:
+    stamps = {path: stamp(path) for path in _practice_paths(course)}
+    return {path: _module(path, as_of) for path, as_of in stamps.items() if as_of}
+
+
+def _spelling_out(course: Course, name: str) -> list[Path]:
+    """The practice modules that declare this name in so many words."""
+    return [path for path, module in _modules(course).items() if name in module.declares]
+
+
+@cache
+def _module(path: Path, _as_of: object) -> _Module:
+    source = path.read_text("utf-8", errors="replace")
+    imported = " ".join(_IMPORTS.findall(source))
+    return _Module(set(_DECLARES.findall(source)), set(re.findall(r"\w+", imported)))
+
+
+@cache
+def _content_digest(path: Path, _as_of: object) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @cache
@@ -141,25 +166,7 @@ def _practice_paths(course: Course) -> list[Path]:
 
 @cache
 def _listed_files(course: Course) -> list[Path]:
-    return [
-        path
-        for path in course.handed_out().values()
-        if any(path.is_relative_to(listed) for listed in course.files)
-    ]
-
-
-def _spelling_out(course: Course, name: str) -> list[Path]:
-    """The practice modules that declare this name in so many words."""
-    return [path for path in _practice_paths(course) if name in _declared(path, stamp(path))]
-
-
-@cache
-def _declared(module: Path, as_of: object) -> set[str]:
-    return (
-        {name.decode(errors="replace") for name in _DECLARES.findall(module.read_bytes())}
-        if as_of
-        else set()
-    )
+    return [file for listed in course.files for file in files_in(listed)]
 
 
 def _fields(course: Course, name: str) -> dict[str, Any]:

@@ -7,6 +7,12 @@ from html import escape
 from pathlib import Path
 
 from lessons_lib.course import COURSE_FILE, Course, files_in
+from lessons_lib.decks.contents import deck_slides
+from lessons_lib.decks.freshness import with_outputs
+from lessons_lib.decks.look import look_of
+from lessons_lib.decks.page import deck_html
+from lessons_lib.decks.plan import Deck, Edition
+from lessons_lib.decks.slides import Media
 from lessons_lib.errors import LessonsError
 from lessons_lib.files import RECORD, shipped
 from lessons_lib.notebook_file import Notebook, activity, read_notebook
@@ -14,8 +20,10 @@ from lessons_lib.options import runnable
 from lessons_lib.render.cache import LIBRARY, digest, stamp
 from lessons_lib.render.practice import practice_key
 from lessons_lib.site.handing_out import hand_out, ways_to_run
+from lessons_lib.site.lesson import images_named, read_lesson
 from lessons_lib.site.names import address_of
 from lessons_lib.site.pages import add_pages
+from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
 from lessons_lib.site.reading import Reading
 
@@ -67,21 +75,21 @@ def _lesson(
 
     def needs() -> tuple[list[str], list[str]]:
         """A digest of the practice that it uses, and the image files that it may show."""
-        from lessons_lib.site.lesson import images_named
-
         notebook = read_notebook(path)
         used = {found.name for found in map(activity, notebook["cells"]) if found}
         return sorted(digest(practice_key(course, name)) for name in used), images_named(notebook)
 
     def make() -> Reading:
-        from lessons_lib.site.lesson import read_lesson
-
         if sys.stderr.isatty():
             print(f"Setting {path.name}", file=sys.stderr)
-        notebook = _with_outputs(course, path)
+        stale: list[str] = []
+        notebook = with_outputs({path: course}, stale.append)[path]
         reading = read_lesson(course, path, notebook, pieces, _where_to_run(links))
+        reading["problems"] += [
+            f"{why} {runnable('Run `lessons refresh` on it.')}" for why in stale
+        ]
         if links["deck"]:
-            pieces.add(_deck_of(path), _deck(course, path, notebook))
+            pieces.add(_deck_of(path), _deck(course, path, notebook, pieces))
         return reading
 
     used, images = pieces.piece(f"needs {path.name}", [stamp(path), practice], needs)
@@ -90,38 +98,18 @@ def _lesson(
     return pieces.piece(f"lesson {path.name}", [sources, used, links, files], make)
 
 
-def _with_outputs(course: Course, path: Path) -> Notebook:
-    from lessons_lib.decks.freshness import needs_running, why_stale
-
-    ready = {path: read_notebook(path)}
-    if needs_running(ready[path], asked=False):
-        from lessons_lib.authoring.running import run_notebooks
-
-        run_notebooks(dict(ready), ready.__setitem__, lessons=True)
-    elif sign := why_stale(course, ready[path], path):
-        print(
-            f"{path}: its stored outputs may be older than its code, since {sign}. "
-            + runnable("Run `lessons refresh` on it."),
-            file=sys.stderr,
-        )
-    return ready[path]
-
-
 def _deck_of(lesson: Path) -> str:
     return f"slides/{lesson.stem}.html"
 
 
-def _deck(course: Course, path: Path, notebook: Notebook) -> bytes:
-    """The students' edition of a lesson's slides, which has no notes and no answers."""
-    from lessons_lib.decks.contents import deck_slides
-    from lessons_lib.decks.look import look_of
-    from lessons_lib.decks.page import deck_html
-    from lessons_lib.decks.plan import Deck, Edition
-
+def _deck(course: Course, path: Path, notebook: Notebook, pieces: Pieces) -> bytes:
+    """The students' edition of a lesson's slides, which shares its page's pictures and frames."""
     part = next(part for part in course.parts if path in part.lessons)
     deck = Deck(path.stem, (path,), Edition(handout=True), course, part)
+    pictures = Pictures(pieces, home="../")
     with redirect_stderr(io.StringIO()):  # The page has reported the same problems.
-        return deck_html(deck_slides(deck, {path: notebook}), look_of(course))
+        slides = deck_slides(deck, {path: notebook}, Media(pictures.store, pictures.explorer))
+    return deck_html(slides, look_of(course), pictures.store)
 
 
 def _where_to_run(links: dict[str, str]) -> str:

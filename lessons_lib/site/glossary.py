@@ -6,7 +6,7 @@ from html import escape
 from typing import TypedDict
 
 from lessons_lib.site.names import anchor, plain, unused
-from lessons_lib.site.reading import Reading
+from lessons_lib.site.reading import Reading, name_of
 
 _ITEM = re.compile(r"<li>\s*(?:<p>)?(<strong>.*?)(?:</p>)?\s*</li>", re.DOTALL)
 _BOLD = re.compile(r"<strong>(.*?)</strong>", re.DOTALL)
@@ -40,7 +40,7 @@ def glossary(lessons: list[Reading]) -> list[Entry]:
     meanings: dict[str, dict[str, list[dict[str, str]]]] = {}
     within: dict[str, tuple[str, str]] = {}
     for lesson in lessons:
-        source = {"file": lesson["file"], "name": plain(f"{lesson['number']} {lesson['title']}")}
+        source = {"file": lesson["file"], "name": name_of(lesson)}
         for term, meaning in lesson["terms"]:
             first, *others = _BOLD.findall(term + meaning)
             terms.setdefault(key := _key(first), term)

@@ -8,26 +8,22 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from lessons_lib.course import Course
-from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import Activity, Cell, Notebook, stub_and_check
+from lessons_lib.render.cache import digest
+from lessons_lib.render.cells import is_tagged, shown_cells
 from lessons_lib.render.code import highlight
 from lessons_lib.render.context import Context
 from lessons_lib.render.markdown import markdown_html, passages
 from lessons_lib.render.outputs import outputs_html
-from lessons_lib.render.practice import ExerciseData, QuestionData, course_activity, item_data
+from lessons_lib.render.practice import ExerciseData, QuestionData, item_data
 from lessons_lib.site.glossary import entries_in
 from lessons_lib.site.names import address_of, anchor, page_of, plain, unused
 from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces
-from lessons_lib.site.practice import (
-    choice_id,
-    exercise_html,
-    light_explorer,
-    question_html,
-    written_html,
-)
+from lessons_lib.site.practice import choice_id, exercise_html, question_html, written_html
 from lessons_lib.site.quotes import curled
-from lessons_lib.site.reading import Heading, Reading
+from lessons_lib.site.reading import Heading, Reading, name_of
+from lessons_lib.site.search import Passage, search_index
 from lessons_lib.workspace.folder import visible
 
 _LABELLED = re.compile(r"(Exercise|Question|In words|Further):\s+(?=.)")
@@ -41,7 +37,6 @@ _ONLY_IMPORTS = re.compile(rf"(?:\s*+(?:#.*|{_IMPORT}))++\s*")
 _BEGINS_WITH_IMPORTS = re.compile(r"\s*(#.*\s+)*(import|from) ")
 _SAYS_TO_RUN = re.compile(r"\b[Rr]un (the|this|each|every) (next )?cells?\b|Shift\+Enter")
 _FORMULA_AND_STOP = re.compile(r'<span class="formula" (?:(?!</span>|<w?br>).)*+</span>[.,;:?!)]+')
-_ASKS_FOR_HELP = re.compile(r"\.(hint|solution|check)\(")
 _IMAGE_PATH = re.compile(
     r"""(?:\]\(<?|\]:|src=["']?)([^"'<>\n\0]{1,250}?\.(?:png|jpe?g|gif|svg|webp))""", re.IGNORECASE
 )
@@ -78,35 +73,39 @@ class _Page:
         self._where_to_run, self._pictures = where_to_run, Pictures(pieces)
         self._blocks: list[_Block] = []
         self._ids = {"main"}
-        self._met: set[Activity] = set()
+        self._passages: list[Passage] = []
         self._found = Reading(
             file=address_of(page_of(path)), number="", title=escape(path.stem), top="", lead="",
-            minutes=0, body="", picture="", explorer="", headings=[], terms=[], passages=[],
-            right={}, exercises=0, explorers=0, says_to_run=False, problems=[],
+            minutes=0, body="", picture="", explorer="", headings=[], terms=[], index="",
+            right={}, exercises=0, explorers=0, says_to_run=False, problems=[], digest="",
         )  # fmt: skip
         self._context = Context(
             path, self._pictures.store, _linker(course), report=self._found["problems"].append
         )
 
     def reading(self) -> Reading:
-        for number, cell in enumerate(self._notebook["cells"], 1):
-            here, tags = self._context.at(number, cell), cell["metadata"].get("tags", [])
-            if cell["cell_type"] == "markdown" and "answer" not in tags:
-                self._text(cell["source"], here)
-            elif cell["cell_type"] == "code" and cell["source"].strip():
+        for cell, here, called in shown_cells(self._course, self._notebook, self._context):
+            if called:
+                with here.named_in_errors():
+                    self._activity(called, stub_and_check(cell["source"])[0])
+            elif cell["cell_type"] == "code":
                 self._code(cell, here)
+            elif cell["cell_type"] == "markdown" and not is_tagged(cell, "answer"):
+                self._text(cell["source"], here)
         found = self._found
         body = "".join(block.html for block in self._blocks)
         body = re.sub(r"<img (?![^>]*\balt=)", '<img alt="A picture" ', _NEXT.sub("", body))
         body = _FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', curled(body))
         found["body"] = self._pictures.with_sizes(body)
-        found["says_to_run"] = any(_SAYS_TO_RUN.search(text[2]) for text in found["passages"])
+        found["says_to_run"] = any(_SAYS_TO_RUN.search(passage.text) for passage in self._passages)
         found["lead"] = curled(found["lead"])
         found["top"] = found["top"] or unused("top", self._ids)
         if minutes := _MINUTES.search(body):
             found["minutes"] = int(minutes[1])
         figure = re.search(r'<div class="figure"><img src="([^"]+)"', found["explorer"] or body)
         found["picture"] = self._pictures.thumbnail(figure[1]) if figure else ""
+        found["index"] = self._pieces.asset(".js", search_index(self._passages))
+        found["digest"] = digest(found)
         return found
 
     def _text(self, source: str, here: Context) -> None:
@@ -131,7 +130,7 @@ class _Page:
     def _heading(self, level: int, title: str, words: str) -> None:
         name = unused(anchor(words), self._ids)
         self._found["headings"].append(Heading(level=level, id=name, words=plain(title)))
-        self._found["passages"].append([name, plain(title), "", ""])
+        self._begin_passage(f"#{name}", title)
         if labelled := _LABELLED.match(title):
             label = f'<span class="label">{labelled[1]}<span class="unseen">: </span></span>'
             title = label + _PLAIN_WORD.sub(lambda word: word[0].title(), title[labelled.end() :])
@@ -140,18 +139,13 @@ class _Page:
 
     def _code(self, cell: Cell, here: Context) -> None:
         source = cell["source"]
-        if called := course_activity(self._course, self._notebook, cell):
-            try:
-                self._activity(called, stub_and_check(source)[0])
-            except LessonsError as error:
-                raise LessonsError(f"{here}: {error}") from error
-        elif _TALLY.fullmatch(source):
+        if _TALLY.fullmatch(source):
             self._blocks.append(_Block('<p class="tally" hidden></p>'))
         elif source.strip().startswith("tally("):  # Its stored count is the author's.
             self._blocks.append(_Block(f'<div class="cell">{highlight(source)}</div>'))
-        elif not (self._met and _ASKS_FOR_HELP.search(source)):
+        else:
             code, outputs = highlight(source), outputs_html(cell, here)
-            if "hide-input" in cell["metadata"].get("tags", []):
+            if is_tagged(cell, "hide-input"):
                 html = outputs + _folded("Show the code", code)
             elif not outputs and "setup()" in source and _BEGINS_WITH_IMPORTS.match(source):
                 html = _folded("Show the imports and set-up", code)
@@ -164,18 +158,14 @@ class _Page:
 
     def _activity(self, called: Activity, code: str) -> None:
         found, name = self._found, called.name
-        # Only its first mention asks. A later one takes a hint or gives an answer.
-        if called in self._met:
-            return
         if called.kind != "exercise" and code:
             self._blocks.append(_Block(f'<div class="cell">{highlight(code)}</div>'))
         if called.kind == "explorer":
-            html = light_explorer(self._course, name, self._pieces)
+            html = self._pictures.explorer(self._course, name)
             found["explorer"] = found["explorer"] or html
             found["explorers"] += 1
             self._blocks.append(_Block(html))
             return
-        self._met.add(called)
         item = item_data(self._course, name)
         if isinstance(item, ExerciseData):
             found["exercises"] += 1
@@ -202,11 +192,18 @@ class _Page:
             html = f'<p class="label">{kind}</p>{html}'
         self._blocks.append(_Block(f'<section class="card {anchor(kind)}">{html}</section>'))
 
+    def _begin_passage(self, fragment: str, title: str) -> None:
+        found = self._found
+        self._passages.append(Passage(found["file"] + fragment, name_of(found), plain(title)))
+
     def _index(self, html: str, *, is_code: bool = False) -> None:
-        listed = self._found["passages"]
-        if not listed:
-            listed.append(["", plain(self._found["title"]), "", ""])
-        listed[-1][2 + is_code] += f" {plain(html)}"
+        """Add these words to the passage that search finds under the last heading."""
+        if not self._passages:
+            self._begin_passage("", self._found["title"])
+        if is_code:
+            self._passages[-1].code += f" {plain(html)}"
+        else:
+            self._passages[-1].text = f"{self._passages[-1].text} {plain(html)}".strip()
 
 
 def _folded(summary: str, code: str) -> str:

@@ -1,22 +1,25 @@
 """The pages around the lessons' text, from the theme's templates."""
 
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 from lessons_lib.course import Course
+from lessons_lib.decks.look import look_of
+from lessons_lib.render.context import cells_css
+from lessons_lib.render.frames import explorer_script
+from lessons_lib.render.templates import templates_in
 from lessons_lib.site.glossary import Entry, glossary
 from lessons_lib.site.names import plain
+from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
 from lessons_lib.site.reading import Reading
 from lessons_lib.site.search import Passage, search_index
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
+from lessons_lib.site.typeface import typeface_css
 
 THEME = Path(__file__).parent / "theme"
+_TEMPLATES = templates_in(THEME)
+_TEMPLATES.filters["plain"] = plain
 _ON_A_CARD = ("file", "number", "title", "lead", "minutes", "picture", "right")
 
 
@@ -33,7 +36,6 @@ def add_pages(
         return [
             {"title": p.title, "lessons": [{f: about[n][f] for f in fields} for n in p.lessons]}
             for p in course.parts
-            if p.lessons
         ]
 
     site = {
@@ -44,20 +46,20 @@ def add_pages(
                          lambda: _look(course, pieces))  # fmt: skip
     site |= {"has_glossary": bool(terms), "parts": parts("file", "number", "title")}
 
-    def page(file: str, template: str, **values: object) -> None:
+    def page(file: str, template: str, lesson: Reading | None = None, **values: object) -> None:
         def render() -> None:
-            html = _templates().get_template(template).render(values, site=site, file=file)
+            html = _TEMPLATES.get_template(template).render(
+                values, site=site, file=file, lesson=lesson
+            )
             pieces.add(unquote(file), html.encode(errors="replace"))
 
-        pieces.piece(f"page {file}", [site, values], render)
+        pieces.piece(f"page {file}", [site, lesson and lesson["digest"], values], render)
 
     names = [None, *(card for part in site["parts"] for card in part["lessons"]), None]
-    neighbours = zip(pairwise(names), names[2:], strict=False)
-    for (path, reading), ((before, _), after) in zip(lessons.items(), neighbours, strict=True):
+    for (path, reading), before, after in zip(lessons.items(), names, names[2:], strict=False):
         part = next(part.title for part in course.parts if path in part.lessons)
-        shown = reading | {"passages": [], "terms": []}
-        page(reading["file"], "lesson.html", lesson=shown, links=links[path], part=part,
-             before=before, after=after)  # fmt: skip
+        around = {"part": part, "before": before, "after": after}
+        page(reading["file"], "lesson.html", reading, links=links[path], **around)
     counts = {
         "lesson": len(readings),
         "explorer": sum(reading["explorers"] for reading in readings),
@@ -71,14 +73,11 @@ def add_pages(
     if terms:
         page("glossary.html", "glossary.html", terms=terms)
 
-    def index(name: str, passages: list[Passage]) -> str:
-        return pieces.piece(
-            f"index {name}", passages, lambda: pieces.asset(".js", search_index(passages))
-        )
-
-    # One for each page, so that an edit indexes only its own lesson again.
-    indexes = [index(reading["file"], _passages(reading)) for reading in readings]
-    page("search.html", "search.html", indexes=[index("glossary.html", _meanings(terms)), *indexes])
+    # Each page has a search index of its own, so that an edit indexes only that page again.
+    index = pieces.piece(
+        "index", terms, lambda: pieces.asset(".js", search_index(_meanings(terms)))
+    )
+    page("search.html", "search.html", indexes=[index, *(lesson["index"] for lesson in readings)])
 
 
 def _meanings(terms: list[Entry]) -> list[Passage]:
@@ -91,22 +90,7 @@ def _meanings(terms: list[Entry]) -> list[Passage]:
     return found
 
 
-def _passages(reading: Reading) -> list[Passage]:
-    place = plain(f"{reading['number']} {reading['title']}")
-    return [
-        Passage(reading["file"] + (name and f"#{name}"), place, title, text.strip(), code)
-        for name, title, text, code in reading["passages"]
-        if text.strip() or code
-    ]
-
-
 def _look(course: Course, pieces: Pieces) -> dict[str, str]:
-    from lessons_lib.decks.look import look_of
-    from lessons_lib.render.context import cells_css
-    from lessons_lib.render.frames import explorer_script
-    from lessons_lib.site.pictures import Pictures
-    from lessons_lib.site.typeface import typeface_css
-
     def theme(name: str) -> str:
         return (THEME / name).read_text("utf-8")
 
@@ -122,17 +106,3 @@ def _look(course: Course, pieces: Pieces) -> dict[str, str]:
         "logo": Pictures(pieces).store(*look.logo) if look.logo else "",
         "logo_alt": look.logo_alt,
     }
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    from lessons_lib.site.templates import CompiledTemplates
-
-    templates = Environment(
-        loader=FileSystemLoader(THEME), autoescape=True, undefined=StrictUndefined,
-        trim_blocks=True, lstrip_blocks=True, bytecode_cache=CompiledTemplates(),
-    )  # fmt: skip
-    templates.filters["plain"] = plain
-    return templates

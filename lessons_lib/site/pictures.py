@@ -1,20 +1,25 @@
-"""A page's pictures, as small files of known size."""
+"""What a page shows from files of their own: pictures, small and of known size, and frames."""
 
 import hashlib
 import mimetypes
 import re
 from io import BytesIO
 
+from lessons_lib.course import Course
+from lessons_lib.render.frames import light_explorer_html
+from lessons_lib.render.practice import practice_key
 from lessons_lib.site.pieces import Pieces
 
 _THUMBNAIL = (560, 560)
+# Python does not know these on every system.
+_SUFFIXES = {"image/webp": ".webp", "font/ttf": ".ttf", "text/javascript": ".js"}
 
 
 class Pictures:
-    """Keeps the pictures of one page."""
+    """Keeps the pictures of one page. `home` leads from that page to the top of the site."""
 
-    def __init__(self, pieces: Pieces) -> None:
-        self._pieces = pieces
+    def __init__(self, pieces: Pieces, home: str = "") -> None:
+        self._pieces, self._home = pieces, home
         self._sizes: dict[str, str] = {}
 
     def store(self, kind: str, content: bytes) -> str:
@@ -23,12 +28,20 @@ class Pictures:
         def convert() -> tuple[str, str]:
             if kind == "image/png" and (smaller := _webp(content)):
                 return self._pieces.asset(".webp", smaller[0]), smaller[1]
-            suffix = ".webp" if kind == "image/webp" else mimetypes.guess_extension(kind) or ""
+            suffix = _SUFFIXES.get(kind) or mimetypes.guess_extension(kind) or ""
             return self._pieces.asset(suffix, content), ""
 
         address, size = self._pieces.piece(hashlib.sha256(content).hexdigest(), kind, convert)
         self._sizes[address] = size
-        return address
+        return self._home + address
+
+    def explorer(self, course: Course, name: str) -> str:
+        """An explorer's HTML."""
+        return self._pieces.piece(
+            f"explorer {self._home}{name}",
+            practice_key(course, name),
+            lambda: self.with_sizes(light_explorer_html(course, name, self.store)),
+        )
 
     def with_sizes(self, html: str) -> str:
         """The HTML with each figure's size, so that the text does not jump as they load."""

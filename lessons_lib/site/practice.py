@@ -1,24 +1,16 @@
-"""Exercises, questions and explorers, as they work on a page with no kernel."""
+"""Exercises and questions, as they work on a page with no kernel."""
 
-import json
-from base64 import b64decode
 from html import escape
 
-from lessons_lib.course import Course
 from lessons_lib.render.cache import digest
 from lessons_lib.render.code import highlight
-from lessons_lib.render.context import embedded
-from lessons_lib.render.frames import explorer_data, explorer_html
 from lessons_lib.render.practice import (
     ChoiceData,
     ExerciseData,
     QuestionData,
     WrittenData,
-    practice_key,
     prose_html,
 )
-from lessons_lib.site.pictures import Pictures
-from lessons_lib.site.pieces import Pieces
 
 
 def choice_id(choice: ChoiceData) -> str:
@@ -60,22 +52,6 @@ def written_html(name: str, written: WrittenData) -> str:
         f"</summary><p>{prose_html(written.model)}</p>"
         f"<p>Give yourself a mark for each point that you made:</p><ul>{points}</ul></details>"
     )
-
-
-def light_explorer(course: Course, name: str, pieces: Pieces) -> str:
-    """The explorer, with its frames in one file that is fetched when a slider is first used."""
-
-    def make() -> str:
-        shown, _, rest = explorer_html(course, name).partition('<script type="application/json">')
-        # A script, since a page on a memory stick may fetch no other kind of data.
-        frames = json.dumps(rest.partition("</script>")[0])
-        file = pieces.asset(".js", f"document.currentScript.deliver({frames});".encode())
-        first, pictures = b64decode(explorer_data(course, name)["first"]), Pictures(pieces)
-        shown = shown.replace(embedded("image/png", first), pictures.store("image/png", first))
-        caption = f'<p class="caption" role="status" data-frames="{file}"></p>'
-        return f"{pictures.with_sizes(shown)}{caption}</div>"
-
-    return pieces.piece(f"explorer {name}", practice_key(course, name), make)
 
 
 def _hints(hints: list[str]) -> str:

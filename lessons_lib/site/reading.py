@@ -2,6 +2,8 @@
 
 from typing import TypedDict
 
+from lessons_lib.site.names import plain
+
 
 class Heading(TypedDict):
     """A heading below the lesson's title."""
@@ -25,9 +27,15 @@ class Reading(TypedDict):
     explorer: str  # Its first
     headings: list[Heading]
     terms: list[list[str]]  # Each term of its glossary, and its meaning, in HTML
-    passages: list[list[str]]  # For search: each heading's id and words, its text, and its code
+    index: str  # The address of its search index
     right: dict[str, list[str]]  # For each question, the ids of its right choices
     exercises: int
     explorers: int
     says_to_run: bool  # Its text tells the reader to run a cell
     problems: list[str]
+    digest: str  # Of all the above, and far quicker to compare
+
+
+def name_of(lesson: Reading) -> str:
+    """Its number and title, as plain text."""
+    return plain(f"{lesson['number']} {lesson['title']}")

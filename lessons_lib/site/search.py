@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from typing import NamedTuple
+from dataclasses import dataclass
 
 _TABLES = """
 CREATE VIRTUAL TABLE passage USING fts5(title, text, code, tokenize='porter unicode61', content='');
@@ -18,23 +18,25 @@ CREATE VIRTUAL TABLE stems USING fts5vocab(stemmed, instance);
 _WEIGHTS = {"title": 8, "text": 1, "code": 0.3}
 
 
-class Passage(NamedTuple):
+@dataclass
+class Passage:
     """What a search can find."""
 
     address: str
     place: str
     title: str
-    text: str
+    text: str = ""
     code: str = ""
 
 
 def search_index(passages: list[Passage]) -> bytes:
     """A script that adds these passages to INDEX, with each stem's spellings and weight in each."""
+    passages = [passage for passage in passages if passage.text or passage.code]
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(_TABLES)
-        rows = [(n, *passage[2:]) for n, passage in enumerate(passages)]
+        rows = [(n, p.title, p.text, p.code) for n, p in enumerate(passages)]
         database.executemany("INSERT INTO passage(rowid, title, text, code) VALUES (?,?,?,?)", rows)
-        everything = {word for row in passages for text in row[2:] for word in text.split()}
+        everything = {word for _, *texts in rows for text in texts for word in text.split()}
         database.execute("INSERT INTO spelt VALUES (?)", [" ".join(everything)])
         words = [word for (word,) in database.execute("SELECT term FROM spellings")]
         database.executemany("INSERT INTO stemmed(rowid, word) VALUES (?, ?)", enumerate(words))
@@ -48,7 +50,7 @@ def search_index(passages: list[Passage]) -> bytes:
             held[number] = round(held.get(number, 0) + _WEIGHTS[column], 1)
             lengths[number] += 1
     index = {
-        "passages": passages,
+        "passages": [[p.address, p.place, p.title, p.text, p.code] for p in passages],
         "lengths": [lengths[number] for number in range(len(passages))],
         "stems": [_entry(stem, spelt, weights[stem]) for stem, spelt in spellings.items()],
     }

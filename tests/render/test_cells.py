@@ -94,7 +94,6 @@ def test_a_notebooks_own_images_are_embedded(show, tmp_path):
     )
     cell = text(source, attachments={"p q.png": {"image/png": encoded}})
     assert [image["src"] for image in show(cell)("img")] == [f"data:image/png;base64,{encoded}"] * 4
-    assert len(show(cell, reads_files=False)("img")) == 2
 
 
 def test_pictures_and_links_go_where_the_caller_says(show):

@@ -95,36 +95,6 @@ addEventListener("pageshow", () => {
   }
 });
 
-// An explorer's frames are fetched when one of its sliders is first used.
-for (const explorer of all("div.explorer")) {
-  const [show, caption] = [explorer.show, explorer.querySelector(".caption")];
-  const description = explorer.querySelector("img").alt;
-  let loading;
-  const load = () =>
-    (loading ??= new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: caption.dataset.frames });
-      script.deliver = (frames) => {
-        explorer.append(Object.assign(document.createElement("script"), { type: "application/json", text: frames }));
-        caption.classList.remove("waiting");
-        resolve();
-      };
-      script.onerror = () => reject((loading = undefined));
-      caption.classList.add("waiting");
-      caption.textContent = "Fetching the pictures…";
-      document.head.append(script);
-    }));
-  explorer.show = async () => {
-    try {
-      await load();
-    } catch {
-      caption.textContent = "The pictures could not be fetched. Check your network, and reload the page.";
-      return;
-    }
-    await show(explorer.positions());
-    caption.textContent = explorer.querySelector("canvas")?.getAttribute("aria-label").slice(description.length) ?? "";
-  };
-}
-
 // The keyboard can reach whatever scrolls sideways.
 const scrollers = new ResizeObserver((changes) => {
   for (const { target } of changes) {
