@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -149,7 +150,9 @@ class OutputFolder:
             stored = json.loads(self._content(RECORD) or b"")
             files = stored["files"].items() if stored["format"] == _RECORD_FORMAT else []
             inside = self.folder.resolve()
-            return {n: list(d) for n, d in files if (inside / n).resolve().is_relative_to(inside)}
+            # A file that is a link is replaced or deleted as a link, so only its folder matters.
+            is_inside = cache(lambda folder: (inside / folder).resolve().is_relative_to(inside))
+            return {n: list(d) for n, d in files if is_inside(os.path.split(n)[0])}
         except (ValueError, KeyError, TypeError, AttributeError):
             return {}  # With no record nothing counts as ours, which is safe.
 

@@ -49,7 +49,8 @@ def parse_notebook(content: bytes, path: Path) -> Notebook:
             cell["source"] = "".join(cell["source"])
             if cell["cell_type"] == "code":
                 for holder, key in _texts(cell.setdefault("outputs", [])):
-                    holder[key] = "".join(holder[key])
+                    if not isinstance(holder[key], str):  # Joining a picture's letters is slow.
+                        holder[key] = "".join(holder[key])
     except (AttributeError, KeyError, TypeError):
         raise LessonsError(f"{path} is not a notebook: {where}. Save it from JupyterLab.") from None
     return notebook

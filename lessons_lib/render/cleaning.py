@@ -21,6 +21,9 @@ _NEEDS_A_BROWSER = {
     "iframe": "An embedded page", "object": "An embedded file", "embed": "An embedded file",
     "video": "A video", "audio": "A sound", "canvas": "A drawing made by a script",
 }  # fmt: skip
+_EMBEDDED = re.compile(
+    rf"<({'|'.join(_NEEDS_A_BROWSER)})\b[^>]*>(?:[\s\S]*?</\1>)?", re.IGNORECASE | re.ASCII
+)
 _SVG = re.compile(
     rf"{formulas.VERBATIM} | (?P<svg><svg\b[\s\S]*?</svg>(\s*</svg>)*)",
     re.VERBOSE | re.MULTILINE,
@@ -32,6 +35,23 @@ _PIECE = re.compile(
     | <(?P<tag>/?\w+)(?P<attributes>(?:\ [\w-]+="[^"]*")*)>
     | [^<]+""",
     re.VERBOSE,
+)
+
+
+def _only_our_classes(_tag: str, name: str, value: str) -> str | None:
+    if name != "class":
+        return value
+    return next(iter(re.findall(r"^notice$|^language-[\w+-]+$|^alert\b", value)), None)
+
+
+_CLEANER = nh3.Cleaner(
+    tags=set(_TAGS.split()),
+    clean_content_tags={"script", "style", "button", "select", "textarea", "title"},
+    attributes={"*": set(_ATTRIBUTES.split())},
+    attribute_filter=_only_our_classes,
+    filter_style_properties=set(_STYLES.split()),
+    url_schemes={"http", "https", "mailto", "data", "attachment", "file"},
+    link_rel=None,
 )
 
 
@@ -52,30 +72,13 @@ def svg_as_images(text: str) -> str:
 
 def clean(html: str, context: Context) -> str:
     """Safe HTML, with its code highlighted, its images stored and its hidden formulas typeset."""
-    for tag, what in _NEEDS_A_BROWSER.items():
-        html = re.sub(
-            rf"<{tag}\b[^>]*>(?:[\s\S]*?</{tag}>)?",
-            lambda _: context.notice(f"{what} is left out here: see the notebook."),  # noqa: B023
-            html,
-            flags=re.IGNORECASE,
-        )
-    html = nh3.clean(
-        html.encode(errors="replace").decode(),
-        tags=set(_TAGS.split()),
-        clean_content_tags={"script", "style", "button", "select", "textarea", "title"},
-        attributes={"*": set(_ATTRIBUTES.split())},
-        attribute_filter=_only_our_classes,
-        filter_style_properties=set(_STYLES.split()),
-        url_schemes={"http", "https", "mailto", "data", "attachment", "file"},
-        link_rel=None,
-    )
+
+    def notice(found: re.Match[str]) -> str:
+        what = _NEEDS_A_BROWSER[found[1].lower()]
+        return context.notice(f"{what} is left out here: see the notebook.")
+
+    html = _CLEANER.clean(_EMBEDDED.sub(notice, html).encode(errors="replace").decode())
     return _PIECE.sub(lambda piece: _finished(piece, context), html)
-
-
-def _only_our_classes(_tag: str, name: str, value: str) -> str | None:
-    if name != "class":
-        return value
-    return next(iter(re.findall(r"^notice$|^language-[\w+-]+$|^alert\b", value)), None)
 
 
 def _finished(piece: re.Match[str], context: Context) -> str:
@@ -85,6 +88,8 @@ def _finished(piece: re.Match[str], context: Context) -> str:
         return f"<code>{escape(formulas.restore(unescape(piece[0][6:-7])))}</code>"
     if not piece["tag"]:
         return formulas.show(piece[0], context)
+    if not piece["attributes"] and piece["tag"] != "img":
+        return piece[0]
     pairs = re.findall(r'([\w-]+)="([^"]*)"', piece["attributes"])
     attributes = {name: formulas.restore(unescape(value)) for name, value in pairs}
     address, source = attributes.pop("href", ""), attributes.pop("src", "")

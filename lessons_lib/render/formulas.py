@@ -28,8 +28,8 @@ _NEXT = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-# "$5 or $6", and "$5 for each $x$".
 _BRACKETED = re.compile(r"\\\([^\ue000]{1,2000}?\\\)|\\\[[^\ue000]{1,2000}?\\\]")
+# "$5 or $6", and "$5 for each $x$".
 _PROSE = r"(?:[^$\\^_=]|\\\$)*"
 _PRICE = re.compile(rf"\$\d(?:{_PROSE}\$\d|(?={_PROSE}\b[a-zA-Z]{{2}}){_PROSE}\s\$)")
 

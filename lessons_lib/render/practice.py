@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lessons_lib.course import Course, files_in
-from lessons_lib.data.sources import locate, sources_named
+from lessons_lib.data.sources import locate, sources_at_hand, sources_named
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import (
     Activity,
@@ -126,7 +126,8 @@ def practice_key(course: Course, name: str, *, data: bool = True) -> list[object
     listed = [path for path in _listed_files(course) if data or path.suffix == ".py"]
     files = [_content_digest(path, stamp(path)) for path in [*used, *listed]]
     sources = (*(f"{folder}/**/*.py" for folder in _RUNS_PRACTICE), "render/practice.py")
-    real = [locate(source) is not None for source in sources_named(course.downloads) if data]
+    wanted, at_hand = sources_named(course.downloads) if data else [], sources_at_hand()
+    real = [source.name in at_hand or locate(source) is not None for source in wanted]
     return [library_digest(sources, _RUNS_WITH), files, real, name]
 
 

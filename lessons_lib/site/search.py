@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -15,7 +14,10 @@ CREATE VIRTUAL TABLE stemmed USING fts5(word, tokenize='porter unicode61', conte
 CREATE VIRTUAL TABLE stems USING fts5vocab(stemmed, instance);
 """
 # A word in a heading counts for most, and a word in code for least.
-_WEIGHTS = {"title": 8, "text": 1, "code": 0.3}
+_WEIGHED = """
+SELECT term, doc, count(*), sum(CASE col WHEN 'title' THEN 8 WHEN 'text' THEN 1 ELSE 0.3 END)
+FROM mentions GROUP BY term, doc
+"""
 
 
 @dataclass
@@ -43,21 +45,19 @@ def search_index(passages: list[Passage]) -> bytes:
         spellings: dict[str, list[str]] = {}
         for stem, number in database.execute("SELECT term, doc FROM stems"):
             spellings.setdefault(stem, []).append(words[number])
-        weights: dict[str, dict[int, float]] = {stem: {} for stem in spellings}
-        lengths: Counter[int] = Counter()
-        for stem, number, column in database.execute("SELECT term, doc, col FROM mentions"):
-            held = weights.setdefault(stem, {})
-            held[number] = round(held.get(number, 0) + _WEIGHTS[column], 1)
-            lengths[number] += 1
+        places: dict[str, list[str]] = {stem: [] for stem in spellings}
+        lengths = [0] * len(passages)
+        for stem, number, count, weight in database.execute(_WEIGHED):
+            places.setdefault(stem, []).append(f"{number}:{weight:g}".removesuffix(":1"))
+            lengths[number] += count
     index = {
         "passages": [[p.address, p.place, p.title, p.text, p.code] for p in passages],
-        "lengths": [lengths[number] for number in range(len(passages))],
-        "stems": [_entry(stem, spelt, weights[stem]) for stem, spelt in spellings.items()],
+        "lengths": lengths,
+        "stems": [_entry(stem, spelt, places[stem]) for stem, spelt in spellings.items()],
     }
     return f"(window.INDEX ??= []).push({json.dumps(index, separators=(',', ':'))});".encode()
 
 
-def _entry(stem: str, spellings: list[str], weights: dict[int, float]) -> str:
+def _entry(stem: str, spellings: list[str], places: list[str]) -> str:
     """Such as `fit|~ ~ted|0 3:8`, in which `~` is the stem and a weight of 1 is left out."""
-    places = (f"{at}" if weight == 1 else f"{at}:{weight:g}" for at, weight in weights.items())
     return f"{stem}|{' '.join(spellings).replace(stem, '~')}|{' '.join(places)}"
