@@ -27,6 +27,7 @@ KINDS: dict[str, tuple[Weight, str]] = {
     "late": ("look", "Handed in late"),
     "not-run": ("look", "A cell with no recorded answer"),
     "wrong-form": ("look", "An answer that is not of the form asked for"),
+    "text-elsewhere": ("look", "A written answer outside its quotes"),
     "cell-deleted": ("look", "An answer cell is gone"),
     "edited": ("look", "A cell was edited after it was run"),
     "cell-copied": ("look", "An answer cell is there twice"),

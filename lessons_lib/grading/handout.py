@@ -17,7 +17,7 @@ from lessons_lib.grading.values import counted
 from lessons_lib.notebook_file import Cell, Notebook, notebook_bytes
 from lessons_lib.workspace.colab import first_cell
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HAND_OUT, _KEY = b'"homework_hand_out": true', b'"answer_key": true'
 
 
@@ -66,6 +66,16 @@ def write(folder: OutputFolder, name: str, notebook: Notebook, course: Course) -
     return folder.write({name: notebook_bytes({**notebook, "cells": cells})})[0]
 
 
+def notebook_of(cells: list[Cell], **metadata: object) -> Notebook:
+    """A new notebook of these cells."""
+    return {
+        "cells": [cell | {"id": f"cell-{n}"} for n, cell in enumerate(cells, start=1)],
+        "metadata": {"kernelspec": _KERNEL, **metadata},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
 def _filled(assignment: Assignment, student: str, *, solved: bool) -> Notebook:
     cells: list[Cell] = []
     for position, source in enumerate(assignment.notebook["cells"]):
@@ -81,10 +91,7 @@ def _filled(assignment: Assignment, student: str, *, solved: bool) -> Notebook:
             cells.append({"cell_type": "markdown", "metadata": {}, "source": _lead_in(item)})
             cell["source"] = _answer_cell(item, cell["source"], solved)
         cells.append(cell)
-    for number, cell in enumerate(cells, start=1):
-        cell["id"] = f"cell-{number}"
-    metadata = {"kernelspec": KERNEL, "answer_key" if solved else "homework_hand_out": True}
-    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return notebook_of(cells, **{"answer_key" if solved else "homework_hand_out": True})
 
 
 def _with_student(source: str, student: str) -> str:

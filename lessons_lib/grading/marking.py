@@ -1,7 +1,7 @@
 """Points for one student's answers: the checks' verdicts, part marks and follow-through."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -54,6 +54,14 @@ class Mark:
         """Whether we know how the answer came from the student's own data."""
         return self.state in ("right", "followed through", "mistake")
 
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether there is an answer, and we do not know how it came about."""
+        return self.state in ("wrong", "undecided")
+
+
+_BLANK = Mark("blank", 0, "Not answered.")
+
 
 def mark_answers(
     assignment: Assignment, answers: Mapping[str, Answer], variant_for: Callable[[str], Variant]
@@ -68,12 +76,7 @@ def mark_answers(
                 marks[name] = Mark("no record", 0, "The file holds no recorded answer to this.")
             elif isinstance(item.task, Exercise):
                 try:
-                    steps = steps_for(answer.student)
-                    marks[name] = mark = steps.mark(item)
-                    if mark.state in ("wrong", "undecided"):
-                        marks[name] = replace(
-                            mark, expected=tuple(steps.variant.right_results(name))
-                        )
+                    marks[name] = steps_for(answer.student).mark(item)
                 except Exception as error:
                     marks[name] = Mark("cannot be marked", None, f"{type(error).__name__}: {error}")
             else:
@@ -92,9 +95,6 @@ def _typed_mark(item: Item, text: str) -> Mark:
     if verdict.mistake is None:
         return Mark("wrong", 0, "That is not the letter of one of the choices.", misshapen=True)
     return Mark("mistake", 0, verdict.message, verdict.mistake)
-
-
-_BLANK = Mark("blank", 0, "Not answered.")
 
 
 def assessed(exercise: Exercise, points: float, results: list[Any]) -> Mark:
@@ -160,12 +160,19 @@ class _Steps:
     def mark(self, item: Item) -> Mark:
         answer = self.answers[item.name]
         if answer.failure:
-            return Mark("wrong", 0, answer.failure, misshapen=True)
-        best = assessed(self.variant.exercise(item.name), item.points, answer.results)
-        if best.state in ("right", "blank", "cannot be marked"):
-            return best
+            mark = Mark("wrong", 0, answer.failure, misshapen=True)
+        else:
+            mark = assessed(self.variant.exercise(item.name), item.points, answer.results)
+            if mark.state == "mistake" or mark.is_unexplained:
+                mark = self._followed_through(item, mark)
+        if mark.is_unexplained:
+            return replace(mark, expected=tuple(self.variant.right_results(item.name)))
+        return mark
+
+    def _followed_through(self, item: Item, best: Mark) -> Mark:
+        """The best mark that going on from the student's own earlier answers gives."""
         own, lost = self._own_answers(item.name)
-        doubtful = [] if best.is_explained else lost
+        doubtful = [] if best.is_explained else lost  # Steps that only a marker can go on from
         for steps, mark in self._replays(item, own):
             slips = [step for step in steps if self.marks[step].state != "right"]
             unexplained = [step for step in steps if not self.marks[step].is_explained]
@@ -180,7 +187,7 @@ class _Steps:
             if mark.state == "right":
                 return best
         if doubtful:
-            message = f"This may follow from your answer to {_listed(doubtful)}. A marker decides."
+            message = f"This may follow from your answer to {listed(doubtful)}. A marker decides."
             return Mark("undecided", best.points, message)
         return best
 
@@ -252,11 +259,12 @@ def _rank(mark: Mark) -> tuple[float, bool, bool]:
 def _after_slips(mark: Mark, slips: list[str]) -> Mark:
     if mark.state != "right":
         return replace(mark, after=tuple(slips))
-    message = f"This follows from your answer to {_listed(slips)}, so that slip costs nothing here."
+    message = f"This follows from your answer to {listed(slips)}, so that slip costs nothing here."
     return Mark("followed through", mark.points, message)
 
 
-def _listed(steps: list[str]) -> str:
+def listed(steps: Iterable[str]) -> str:
+    """Items' names, as a message has them."""
     return " and ".join(f"`{step}`" for step in steps)
 
 

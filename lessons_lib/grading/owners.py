@@ -1,20 +1,17 @@
 """Whose each file is, which of a student's files is marked, and whether its STUDENT is theirs."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.grading.flags import Flag
+from lessons_lib.grading.paths import guess_logins, login_key, words_in
 from lessons_lib.grading.platforms import Origin, origins
 from lessons_lib.grading.records import plain_id
 from lessons_lib.grading.rosters import Roster, Student
 from lessons_lib.grading.submissions import File
 from lessons_lib.grading.work import Work
-
-_ENDINGS = re.compile(r"(\.(ipynb|zip|pdf|html|json|txt|py|docx?))+$", re.IGNORECASE)
-_MOST_FILES_NAMED = 5  # A word in more files' names than this is not one student's.
 
 
 @dataclass
@@ -33,17 +30,13 @@ class Submission:
         return self.marked.work if self.marked and self.marked.work else Work()
 
 
-def login_key(login: str) -> str:
-    """A login without the leading zeros that a spreadsheet program takes off a number."""
-    return login.lstrip("0") or login if login.isdecimal() else login
-
-
 def gather(files: list[File], roster: Roster | None, name: str) -> list[Submission]:
     """A submission for each student on the roster, and for whoever else handed something in."""
+    _refuse_another_assignment([file.work for file in files if file.work], name)
     given = origins([file.path for file in files])
     everyone = {s.key: Submission(s) for s in roster.rows} if roster else {}
     known = _owners_by_login(submission.student for submission in everyone.values())
-    guessed = _logins_of([file for file in files if file.path not in given], known, name)
+    guessed = guess_logins([file for file in files if file.path not in given], known, name)
     for file in files:
         if origin := given.get(file.path):
             key = f"{origin.platform}:{int(origin.id)}"
@@ -54,10 +47,12 @@ def gather(files: list[File], roster: Roster | None, name: str) -> list[Submissi
             login = guessed[file.path]
             student = known.get(login_key(login)) or Student(login, login, logins=(login,))
         if student.key not in everyone:
-            everyone[student.key] = Submission(
-                student, flags=[Flag("not-on-roster")] * bool(roster)
-            )
-        everyone[student.key].files.append(file)
+            flags = [Flag("not-on-roster")] if roster else []
+            everyone[student.key] = Submission(student, flags=flags)
+        own = everyone[student.key].files
+        # Two downloads from a platform hold the same file twice.
+        if not (origin and any(file.is_copy_of(other) for other in own)):
+            own.append(file)
     if roster and not any(everyone[student.key].files for student in roster.rows):
         raise LessonsError(
             f"None of the submissions is from a student in {roster.path}. "
@@ -74,6 +69,15 @@ def gather(files: list[File], roster: Roster | None, name: str) -> list[Submissi
     return submissions
 
 
+def _refuse_another_assignment(works: list[Work], name: str) -> None:
+    found = sorted({other for work in works for other in work.assignments})
+    if found and not any(work.is_of(name) for work in works):
+        raise LessonsError(
+            f"These are submissions for {', '.join(found[:3])!r}, and none is for {name!r}. "
+            "Name the other assignment, or the other submissions."
+        )
+
+
 def _owners_by_login(students: Iterable[Student]) -> dict[str, Student]:
     """Each login that is one student's alone."""
     owners = defaultdict(set)
@@ -81,49 +85,6 @@ def _owners_by_login(students: Iterable[Student]) -> dict[str, Student]:
         for login in student.logins:
             owners[login_key(login)].add(student)
     return {login: found.pop() for login, found in owners.items() if len(found) == 1}
-
-
-def _logins_of(files: list[File], known: dict[str, Student], assignment: str) -> dict[str, str]:
-    """For files that no platform named: a login in the path, else STUDENT, else the path itself."""
-    parts = {file.path: file.path.split("/") for file in files}
-    while len(parts) > 1 and _share_a_folder(list(parts.values())):
-        parts = {path: rest for path, (_, *rest) in parts.items()}
-    typed = {file.path: file.work.students[0] if file.work else "" for file in files}
-    logins = {login_key(login): login for login in [*filter(None, typed.values()), *known]}
-    words = {path: _words(names) for path, names in parts.items()}
-    homes = Counter(w for w, _ in {(w, parts[path][0]) for path in parts for w in words[path]})
-    general = _words([assignment])
-    named = {}
-    for path in parts:
-        found = {w for w in words[path] - general if w in logins and homes[w] <= _MOST_FILES_NAMED}
-        named[path] = logins[max(sorted(found), key=len)] if found else ""
-    notebooks = [path for path in parts if typed[path]]
-    goes_by_path = 2 * sum(bool(named[path]) for path in notebooks) >= len(notebooks)
-    in_top = defaultdict(set)
-    for path in notebooks:
-        in_top[parts[path][0]].add(typed[path])
-    owners = {}
-    for path, (top, *below) in parts.items():
-        neighbours = in_top[top]
-        by_path = plain_id(_ENDINGS.sub("", below[-1] if below and len(neighbours) > 1 else top))
-        login = typed[path] or (min(neighbours) if len(neighbours) == 1 else "")
-        is_trusted = login and (login_key(login) in known or not goes_by_path)
-        owners[path] = named[path] or (login if is_trusted else by_path or plain_id(path))
-    return owners
-
-
-def _share_a_folder(paths: list[list[str]]) -> bool:
-    return all(len(parts) > 1 and parts[0] == paths[0][0] for parts in paths)
-
-
-def _words(names: list[str]) -> set[str]:
-    """Each run of whole words in these names, which a login could be. A short number is not one."""
-    found = set()
-    for name in (plain_id(_ENDINGS.sub("", name)) for name in names):
-        spans = [word.span() for word in re.finditer(r"[^\W_]+", name)][:12]
-        runs = {name[a:z] for n, (a, _) in enumerate(spans) for _, z in spans[n:]}
-        found |= {name, *(run for run in runs if not re.fullmatch(r"\d{1,3}", run))}
-    return set(map(login_key, found))
 
 
 def _choose_file(submission: Submission, given: dict[str, Origin], name: str) -> None:
@@ -157,12 +118,15 @@ def _choose_file(submission: Submission, given: dict[str, Origin], name: str) ->
         flags.append(Flag("several-files", f"Marked {marked.path}, and not {rest}."))
     # Two files with nothing but STUDENT to say whose they are may be two students'.
     logins = set(map(login_key, submission.student.logins))
-    unsigned = [f for f in usable if f.path not in given and not logins & _words(f.path.split("/"))]
+    unsigned = [
+        f for f in usable if f.path not in given and not logins & words_in(f.path.split("/"))
+    ]
     if unsigned and len(usable) > 1:
         flags.append(
             Flag("student-shared", f"Only STUDENT says that {unsigned[0].path} is theirs.")
         )
-    if ".zip/" in marked.path.lower()[marked.path.find(known[0].given_as) if known else 0 :]:
+    own_part = marked.path[marked.path.find(known[0].given_as) :] if known else marked.path
+    if ".zip/" in own_part.lower():
         flags.append(Flag("zipped", marked.path))
     if others:
         flags.append(Flag("other-files", others))

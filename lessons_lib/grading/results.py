@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import product
 
 from tqdm import tqdm
 
 from lessons_lib.grading.assignment import Assignment
-from lessons_lib.grading.classmates import Numbers, RightAnswers, numbers_of
+from lessons_lib.grading.classmates import Classmates
 from lessons_lib.grading.flags import Flag
 from lessons_lib.grading.marking import TOO_ROUNDED, Mark, mark_answers
 from lessons_lib.grading.owners import Submission
@@ -22,6 +23,7 @@ WHOLE = "total"  # In place of an item, for an entry on a whole submission
 class Entry:
     """What a marker entered in one row of the sheet.
 
+    deduction: points to take off a total, however that comes out.
     work: the digest of the work that the row showed.
     stale: the work has changed since, and the marker has not yet looked again.
     extra: cells in columns of the marker's own.
@@ -29,11 +31,17 @@ class Entry:
 
     student: str = ""
     points: float | None = None
+    deduction: float = 0
     comment: str = ""
     confirmed: bool = False
     work: str = ""
     stale: bool = False
     extra: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_decision(self) -> bool:
+        """Whether it bears on the mark or the feedback."""
+        return self.points is not None or bool(self.deduction or self.confirmed or self.comment)
 
 
 Entries = dict[tuple[str, str], Entry]  # By a student's key and an item
@@ -44,7 +52,7 @@ class Result:
     """One student's marks. With nothing that could be marked, `marks` is empty."""
 
     submission: Submission
-    marks: dict[str, Mark]
+    marks: dict[str, Mark] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)
 
     @property
@@ -67,15 +75,14 @@ class Result:
         if item != WHOLE:
             return f"w{answers[item].digest}" if item in answers else "none"
         files = [file.path for file in self.submission.files]
-        return "w" + digest(str([answer.digest for answer in answers.values()] or files))
+        return "w" + digest(str(self.submission.work.digests or files))
 
     def automatic(self, item: str) -> float | None:
         """An item's points before any marker's."""
-        if item not in self.marks or (
-            self.marks[item].state == "no record" and self._has_no_outputs
-        ):
+        mark = self.marks.get(item)
+        if mark is None or (mark.state == "no record" and self._has_no_outputs):
             return None
-        return self.marks[item].points
+        return mark.points
 
     def points(self, item: str) -> float | None:
         """An item's points, or None while it has none."""
@@ -89,6 +96,8 @@ class Result:
             return False
         if (whole.confirmed or whole.points is not None) and not whole.stale:
             return True
+        if flag.kind == "late":
+            return bool(whole.deduction) and not whole.stale
         return item.points is not None and not item.stale
 
     @property
@@ -105,7 +114,8 @@ class Result:
         if (not self.marks or self._has_no_outputs) and self.is_held and not is_by_hand:
             return None
         items = (self.marks.keys() | self.entries.keys()) - {WHOLE}
-        return round(sum(self.points(item) or 0 for item in items), 2)
+        earned = sum(self.points(item) or 0 for item in items)
+        return round(max(earned - self.entry(WHOLE).deduction, 0), 2)
 
     @property
     def awaited(self) -> list[str]:
@@ -127,47 +137,15 @@ class Result:
 def mark_class(assignment: Assignment, submissions: list[Submission]) -> list[Result]:
     """The automatic marks, and the flags that come of them."""
     variant_for = lru_cache(maxsize=4)(partial(Variant, assignment))
-    right: dict[str, dict[str, Numbers]] = {}
-    results, unexplained = [], {}
-
-    def note_right_answers(login: str) -> None:
-        if login not in right:
-            try:
-                variant = variant_for(login)
-            except Exception:  # Any student who typed this login has been flagged for it.
-                return
-            right[login] = {item: numbers_of(variant, item) for item in assignment.exercises}
-
+    classmates, results = Classmates(assignment, variant_for), []
     for submission in tqdm(submissions, desc="Marking", unit="student", leave=False, disable=None):
-        answers = submission.work.answers
-        marks = mark_answers(assignment, answers, variant_for) if submission.marked else {}
-        results.append(result := Result(submission, marks))
-        result.flags.extend(_flags_from(result, assignment))
-        if wrong := [n for n in assignment.exercises if n in marks and _is_unexplained(marks[n])]:
-            unexplained[len(results) - 1] = {
-                n: numbers_of(variant_for(answers[n].student), n, answers[n].results) for n in wrong
-            }
-        for login in submission.work.students if submission.marked else []:
-            note_right_answers(login)
-    owners = {login: s.student for s in submissions if s.marked for login in s.work.students}
-    owners |= {login: s.student for s in submissions for login in s.student.logins}
-    for submission in submissions if unexplained else []:
-        logins = submission.student.logins
-        for login in [] if right.keys() & set(logins) else logins:
-            note_right_answers(login)
-    index = RightAnswers(right)
-    for position, numbers in unexplained.items():
-        result = results[position]
-        if found := index.whose(numbers, result.submission.work.students):
-            login, items = found
-            kind = "classmate-answers" if owners[login] != result.student else "earlier-login"
-            detail = f"{', '.join(items)}: right for the data of {owners[login]}."
-            result.flags.append(Flag(kind, detail))
+        results.append(result := Result(submission))
+        if submission.marked:
+            result.marks = mark_answers(assignment, submission.work.answers, variant_for)
+            result.flags.extend(_flags_from(result, assignment))
+            classmates.note(submission, result.marks)
+    classmates.flag(submissions)
     return results
-
-
-def _is_unexplained(mark: Mark) -> bool:
-    return mark.state in ("wrong", "undecided")
 
 
 def _flag_kind(mark: Mark) -> str | None:
@@ -184,7 +162,7 @@ def _flags_from(result: Result, assignment: Assignment) -> list[Flag]:
     if result.submission.work.editions - {code_digest(assignment.data_source)}:
         # A function or a count may be right on any data, so a few right answers show little.
         answered = [marks[item] for item in assignment.exercises if marks[item].state != "blank"]
-        if 2 * sum(map(_is_unexplained, answered)) >= len(answered) > 0:
+        if 2 * sum(mark.is_unexplained for mark in answered) >= len(answered) > 0:
             why = (
                 "Either the student changed it, or the assignment changed after it was handed out."
             )
@@ -199,14 +177,17 @@ def apply_entries(results: list[Result], entries: Entries, assignment: Assignmen
     left = dict(entries)
     for result in results:
         # Marking without a roster may have filed an entry under a login.
-        for key in dict.fromkeys([result.student.key, *result.student.logins]):
-            for item in (WHOLE, *assignment.items):
-                if item in result.entries or (entry := left.pop((key, item), None)) is None:
-                    continue
-                is_decision = entry.points is not None or entry.confirmed or entry.comment
-                if is_decision and (entry.stale or entry.work != result.work_digest(item)):
-                    entry = replace(entry, stale=True)
-                    why = "The entry is kept. Look again, and clear its cell under `changed`."
-                    result.flags.append(Flag("resubmitted", why, "" if item == WHOLE else item))
-                result.entries[item] = entry
+        keys = dict.fromkeys([result.student.key, *result.student.logins])
+        for key, item in product(keys, [WHOLE, *assignment.items]):
+            if item in result.entries or (entry := left.get((key, item))) is None:
+                continue
+            is_changed = entry.work != result.work_digest(item)
+            if is_changed and not result.submission.files:
+                continue  # The work is not resubmitted, but only left out of this run.
+            if entry.is_decision and (entry.stale or is_changed):
+                entry = replace(entry, stale=True)
+                why = "The entry is kept. Look again, and clear its cell under `changed`."
+                result.flags.append(Flag("resubmitted", why, "" if item == WHOLE else item))
+            result.entries[item] = entry
+            del left[key, item]
     return left

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -42,17 +42,17 @@ class File:
         """The last part of its path."""
         return self.path.rpartition("/")[2]
 
-
-@dataclass
-class Pile:
-    """What was handed in, and the paths of the clutter that was passed over."""
-
-    files: list[File] = field(default_factory=list)
-    clutter: list[str] = field(default_factory=list)
+    def is_copy_of(self, other: "File") -> bool:
+        """Whether it has the same name and answers."""
+        ours, theirs = (file.work and file.work.digests for file in (self, other))
+        return (self.name, self.fault, ours) == (other.name, other.fault, theirs)
 
 
-def read_submissions(source: Path, assignment: Assignment) -> Pile:
-    """Every file in a folder or a zip, or one notebook. A bad file is kept, with its fault."""
+def read_submissions(source: Path, assignment: Assignment) -> tuple[list[File], list[str]]:
+    """Every file in a folder or a zip, or one notebook; and the paths of the clutter passed over.
+
+    A bad file is kept, with its fault.
+    """
     reader = _Reader(assignment)
     if source.is_dir():
         reader.take_all([_on_disk(path, source) for path in _walk(source)])
@@ -63,9 +63,9 @@ def read_submissions(source: Path, assignment: Assignment) -> Pile:
     else:
         with Zip(source, str(source)) as archive:
             reader.take_all(_in_zip(archive, ""))
-    if not reader.pile.files:
+    if not reader.files:
         raise LessonsError(f"{source} holds no submissions. Download them again.")
-    return reader.pile
+    return reader.files, reader.clutter
 
 
 # A path, a size, and how to read it. None stands for a path that leads outside.
@@ -107,7 +107,9 @@ def _spelt(name: str) -> str:
 
 class _Reader:
     def __init__(self, assignment: Assignment) -> None:
-        self.pile, self._assignment = Pile(), assignment
+        self.files: list[File] = []
+        self.clutter: list[str] = []
+        self._assignment = assignment
         self._bytes_left = self._files_left = 0
 
     def take_all(self, entries: list[_Entry]) -> None:
@@ -120,7 +122,7 @@ class _Reader:
         path, size, read = unicodedata.normalize("NFC", entry[0]), *entry[1:]
         try:
             if _CLUTTER.search(path) and ".." not in path.split("/"):
-                self.pile.clutter.append(path)
+                self.clutter.append(path)
             elif read is None:
                 raise LessonsError("Its path leads outside the submissions, so it was not opened.")
             elif path.lower().endswith(".zip"):
@@ -128,13 +130,13 @@ class _Reader:
                 self._take_zip(path, read(), depth + 1)
             elif _NOTEBOOK.search(path):
                 _require_under(size, MOST_NOTEBOOK_BYTES)
-                self.pile.files.append(File(path, self._work_in(read())))
+                self.files.append(File(path, self._work_in(read())))
             else:
-                self.pile.files.append(File(path))
+                self.files.append(File(path))
         except LessonsError as error:
-            self.pile.files.append(File(path, fault=str(error)))
+            self.files.append(File(path, fault=str(error)))
         except OSError as error:
-            self.pile.files.append(File(path, fault=f"It cannot be opened: {error.strerror}."))
+            self.files.append(File(path, fault=f"It cannot be opened: {error.strerror}."))
 
     def _take_zip(self, path: str, content: bytes, depth: int) -> None:
         with Zip(content, "It") as archive:
@@ -145,10 +147,10 @@ class _Reader:
                     f"It unpacks to over {MOST_BYTES // 10**6} MB, {MOST_FILES:,} files or "
                     f"{_MOST_NESTED} zips deep, so it was not opened."
                 )
-            before = len(self.pile.files)
+            before = len(self.files)
             for entry in _in_zip(archive, f"{path}/"):
                 self._take(entry, depth)
-            if len(self.pile.files) == before:
+            if len(self.files) == before:
                 raise LessonsError("It is an empty zip.")
 
     def _work_in(self, content: bytes) -> Work:

@@ -1,6 +1,5 @@
 """One student's version of an assignment, made again from the teacher's source."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
@@ -16,6 +15,7 @@ from lessons_lib.exercises.running import quietly
 from lessons_lib.grading.assignment import Assignment
 
 _FEWEST_DIGITS = 3  # Rounded further, many students' answers are the same.
+_OF_ONE_ANSWER = {"right", "answer", "as_given", "inputs"}  # What a check hands to a given
 
 
 class Variant:
@@ -48,20 +48,12 @@ class Variant:
         if name not in self._exercises:
             task = self._assignment.exercises[name]
             given = task.solve.__name__
+            # A variable of the data cell, or a declared given, may have the solution's name.
             is_given = self._assignment.givens[given] is task.solve and given not in self.data
             self._exercises[name] = replace(
                 task,
                 givens=self._givens,
                 solve=self._givens[given] if is_given else self._once(task.solve),
-                also=[*map(self._once, task.also)],
-                mistakes=[
-                    replace(
-                        m,
-                        example=m.example and self._once(m.example),
-                        also=[*map(self._once, m.also)],
-                    )
-                    for m in task.mistakes
-                ],
                 fewest_digits=_FEWEST_DIGITS,
             )
         return self._exercises[name]
@@ -76,12 +68,13 @@ class Variant:
 
     def _set(self, values: Mapping[str, object], anew: Iterable[str]) -> None:
         self._exercises: dict[str, Exercise] = {}
-        self._givens.update({name: self._once(self._assignment.givens[name]) for name in anew})
+        for name in anew:
+            make = self._assignment.givens[name]
+            varies = self._assignment.made_from[name] & _OF_ONE_ANSWER
+            self._givens[name] = make if varies else self._once(make)
         self._givens.update({name: partial(_fresh, value) for name, value in values.items()})
 
     def _once(self, make: Callable[..., Any]) -> Callable[..., Any]:
-        if "right" in inspect.signature(make).parameters:
-            return make  # It is made from each right answer in turn.
         made = cache(lambda: self._givens.call(make))
         return lambda: _fresh(made())
 

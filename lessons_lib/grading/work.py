@@ -2,15 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.exercises.coding import Exercise
 from lessons_lib.exercises.concept import Question
+from lessons_lib.exercises.written import Written
 from lessons_lib.grading.assignment import Assignment, Item
-from lessons_lib.grading.cells import assigned, items_in, typed_answer
+from lessons_lib.grading.cells import assigned, items_in, items_in_code, typed_answer
 from lessons_lib.grading.flags import Flag
+from lessons_lib.grading.handout import hand_out
 from lessons_lib.grading.records import (
     MOST_CHARACTERS,
     Record,
@@ -25,6 +28,7 @@ from lessons_lib.grading.values import decode, leaves
 from lessons_lib.notebook_file import Cell, Notebook, code_cells
 
 _NAMED = re.compile(r"""Homework\(\s*STUDENT,\s*assignment\s*=\s*["']([\w-]+)""")
+_FEWEST_WORDS = 6  # A shorter written answer may only point to the real one.
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
@@ -57,6 +61,7 @@ class Work:
     typed: str | None = None  # STUDENT, as its cell has it
     answers: dict[str, Answer] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
+    logins: list[str] = field(default_factory=list)  # STUDENT, for each coding answer
     editions: set[str] = field(default_factory=set)
     last_run: float = 0
 
@@ -67,11 +72,13 @@ class Work:
     @property
     def students(self) -> list[str]:
         """Each value of STUDENT that answers were worked on, or else the one that is typed."""
-        used = [answer.student for answer in self.answers.values() if answer.student != _ANYONE]
-        return sorted(set(used), key=lambda s: (-used.count(s), s)) or [plain_id(self.typed)]
+        in_order = sorted(set(self.logins), key=lambda login: (-self.logins.count(login), login))
+        return in_order or [plain_id(self.typed)]
 
-
-_ANYONE = "\n"  # No login is this. A choice or a written answer is the same on anybody's data.
+    @property
+    def digests(self) -> list[str]:
+        """Changes when any answer does."""
+        return [answer.digest for answer in self.answers.values()]
 
 
 def read_work(notebook: Notebook, assignment: Assignment) -> Work:
@@ -103,6 +110,7 @@ def read_work(notebook: Notebook, assignment: Assignment) -> Work:
         read(work, item, runs, homes.get(name, []))
         if max(len(homes.get(name, [])), len({id(cell) for _, cell in runs})) > 1:
             work.flags.append(Flag("cell-copied", "The answer that was run last is marked.", name))
+    _add_words_from_elsewhere(work, notebook, assignment)
     if not recorded:
         work.flags = [flag for flag in work.flags if flag.kind != "not-run"]
         work.flags.append(Flag("no-outputs", "Ask for it again, run and then saved."))
@@ -149,6 +157,7 @@ def _read_coding(
         return
     stamp = digest(json.dumps([record.student, record.results, record.failure, record.code]))
     work.answers[item.name] = Answer(results, plain_id(record.student), record.failure, stamp)
+    work.logins.append(plain_id(record.student))
     if record.code != code_digest(cell["source"]):
         work.flags.append(Flag("edited", "What it recorded before the edit is marked.", item.name))
 
@@ -171,5 +180,35 @@ def _read_typed(work: Work, item: Item, runs: list[tuple[Record, Cell]], homes: 
                 flag = Flag(kind, "What is typed in the cell is marked.", item.name)
         if text or not latest[0]:
             latest = text, flag
-    work.answers[item.name] = Answer([latest[0]], _ANYONE, digest=digest(latest[0]))
+    work.answers[item.name] = Answer([latest[0]], digest=digest(latest[0]))
     work.flags += filter(None, [latest[1]])
+
+
+def _add_words_from_elsewhere(work: Work, notebook: Notebook, assignment: Assignment) -> None:
+    """A written answer that is blank, or "See below", may be in a text cell or in comments."""
+    names = list(assignment.items)
+    for position, name in enumerate(names):
+        if not isinstance(assignment.items[name].task, Written):
+            continue
+        quoted = work.answers[name].results[0] if name in work.answers else ""
+        if len(quoted.split()) >= _FEWEST_WORDS:
+            continue
+        before = names[position - 1] if position else None
+        given = set(_text_around(hand_out(assignment), before, name))
+        if own := [line for line in _text_around(notebook, before, name) if line not in given]:
+            text = "\n".join([quoted, *own]).strip()
+            work.answers[name] = Answer([text], digest=digest(text))
+            work.flags.append(Flag("text-elsewhere", "The words around its cell are shown.", name))
+
+
+def _text_around(notebook: Notebook, before: str | None, item: str) -> Iterator[str]:
+    """The lines of text between an item's two neighbours, and the comments in its own cell."""
+    last = None
+    for cell in notebook["cells"]:
+        answered = items_in_code(cell["source"])  # Its cell may have been turned into text.
+        last = next(iter(answered), last)
+        lines = filter(None, map(str.strip, cell["source"].splitlines()))
+        if cell["cell_type"] != "code" and last in (before, item):
+            yield from lines
+        elif item in answered:
+            yield from (line for line in lines if line.startswith("#"))

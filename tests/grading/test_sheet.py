@@ -87,6 +87,36 @@ def test_a_sorted_sheet_with_a_column_of_the_markers_own(marking, files):
     assert shown("ann", "why-logs")["second marker"] == "agreed"
 
 
+def test_a_tab_of_the_markers_own_is_kept(marking, files):
+    book = openpyxl.load_workbook(SHEET)
+    book.create_sheet("Extensions").append(["007", 2, "until Friday"])
+    book.save(SHEET)
+    marking(files)
+    assert list(openpyxl.load_workbook(SHEET)["Extensions"].values) == [("007", 2, "until Friday")]
+
+
+def test_points_off_for_lateness_outlast_later_marking(marking):
+    files = {"ann_LATE_1_11_a.ipynb": worked("ann")}
+    marking(files)
+    enter("ann", "total", points="-1.5")
+    assert marking(files)["ann (1)"]["total"] == "6.5"
+    enter("ann", "why-logs", points=2)
+    assert marking(files)["ann (1)"]["total"] == "8.5"
+    assert "Handed in late" not in Path("marked/class.html").read_text("utf-8")
+    enter("ann", "total", points="-10%")
+    assert "'-10%' for points" in marking(files)
+
+
+def test_marking_one_late_file_touches_nobody_else(marking, files):
+    Path("roster.csv").write_bytes(table(canvas_roster(CLASS)))
+    enter("ann", "why-logs", points=2)
+    marks = marking({"bo.ipynb": files["bo.ipynb"]}, "--roster", "roster.csv")
+    assert marks["ann"]["flags"] == "no-submission"
+    assert [row[0] for row in rows_of("marked/canvas-marks.csv")[2:]] == ["Bo"]
+    row = marking(files, "--roster", "roster.csv")["ann"]
+    assert (row["total"], row["flags"]) == ("10", "")
+
+
 def test_a_held_mark_reaches_the_gradebook_only_for_the_work_that_was_confirmed(marking):
     def gradebook(typed):
         marking({"ann_1_11_a.ipynb": worked(typed), "bo_2_12_a.pdf": b""}, "--roster", "roster.csv")

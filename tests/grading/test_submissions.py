@@ -79,6 +79,25 @@ def test_a_notebook_sent_by_hand_joins_the_platforms(marking):
     }
 
 
+def test_two_downloads_side_by_side_are_one_submission(marking):
+    (name, notebook), *_ = FROM_CANVAS.items()
+    files = {f"monday/{name}": notebook, f"friday/{name}": notebook}
+    assert flags(marking(files)) == {"ann (1)": ""}
+
+
+@pytest.mark.parametrize("kind, start", [("markdown", ""), ("code", "# ")])
+def test_words_outside_their_quotes_reach_the_marker(marking, kind, start):
+    notebook = worked("ann", {"why-logs": "See below."})
+    cell, words = cell_of(notebook, "why-logs"), f"{start}Logs make the curve straight."
+    if kind == "code":
+        cell["source"] += f"\n{words}"
+    else:
+        notebook["cells"].insert(-1, {"cell_type": kind, "metadata": {}, "source": words})
+    assert flags(marking({"ann.ipynb": notebook})) == {"ann": "text-elsewhere:why-logs"}
+    page = Path("marked/feedback/ann.html").read_text("utf-8")
+    assert f"See below.<br>{words}</blockquote>" in page
+
+
 def test_the_platforms_zip_inside_another(lessons):
     inner = zip_bytes({name: saved(notebook) for name, notebook in FROM_CANVAS.items()})
     Path("in.zip").write_bytes(zip_bytes({"Downloads/submissions.zip": inner}))
@@ -208,7 +227,7 @@ def test_choosing_canvass_column(marking, capsys):
     rows = canvas_roster(CLASS, title="HW 1", points="20")
     rows[4][6], rows[5][6] = "7", "EX"
     Path("r.csv").write_bytes(table(rows))
-    files = FROM_CANVAS | {"cy_3_13_a.ipynb": worked("cy")}
+    files = FROM_CANVAS | {"bo_2_12_a.pdf": b"", "cy_3_13_a.ipynb": worked("cy")}
 
     def column(*words):
         marking(files, "--roster", "r.csv", *words)

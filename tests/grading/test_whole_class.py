@@ -83,7 +83,8 @@ def test_canvas_gets_this_assignments_column_and_no_held_mark(canvas, students):
     header, possible, *rows = rows_of(canvas / "canvas-marks.csv")
     assert header == [*CANVAS_HEADER, f"{EXAMPLE.title} (71)"]
     assert possible == ["Points Possible", "", "", "", "", "10"]
-    for row, (name, id, login, case, _) in zip(rows, students, strict=True):
+    assert students[0][3].flags == "no-submission"  # A blank would erase a mark given elsewhere.
+    for row, (name, id, login, case, _) in zip(rows, students[1:], strict=True):
         mark = "" if case.held else total_of(case)
         assert row == ["'" * name.startswith("=") + name, id, f"00{id}7", login, "A", mark]
 
