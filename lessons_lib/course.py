@@ -69,12 +69,15 @@ class Course:
         return [lesson for part in self.parts for lesson in part.lessons]
 
     @property
+    def is_in_work_folder(self) -> bool:
+        """Whether this is a work folder's own copy of its course."""
+        return self.folder.parts[-2:] == IN_WORK_FOLDER.parts
+
+    @property
     def with_dropped(self) -> list[Path]:
         """The lessons, and in a work folder also those that were delivered and later dropped."""
-        is_copy = self.folder.parts[-2:] == IN_WORK_FOLDER.parts
-        return list(
-            dict.fromkeys([*self.lessons, *(self.folder.glob("*.ipynb") if is_copy else [])])
-        )
+        delivered = self.folder.glob("*.ipynb") if self.is_in_work_folder else []
+        return list(dict.fromkeys([*self.lessons, *delivered]))
 
     def practice_of(self, lesson: Path) -> Path:
         """Where a lesson's practice module is, if it has one."""

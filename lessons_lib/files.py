@@ -25,6 +25,11 @@ def shipped(folder: str) -> Path:
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / folder
 
 
+def content_of(path: Path) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
+    return path.read_bytes() if path.is_file() else None
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Write a file so that it is at every moment either the old one or the whole new one."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from lessons_lib.errors import LessonsError
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
 _KINDS = {"exercise": "exercise", "question": "question", "explore": "explorer"}
 # A pattern and not a parser, since a student's cell may hold a magic or a syntax error.
 _CALL = re.compile(
@@ -69,6 +70,12 @@ def notebook_bytes(notebook: Notebook) -> bytes:
 def code_cells(notebook: Notebook) -> list[Cell]:
     """The notebook's code cells."""
     return [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+def has_unique_ids(notebook: Notebook) -> bool:
+    """Whether each cell has an id of its own, by which a correction can find it."""
+    ids = {cell.get("id") for cell in notebook["cells"]} - {None}
+    return len(ids) == len(notebook["cells"])
 
 
 def title_of(notebook: Notebook) -> str:

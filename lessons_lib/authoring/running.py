@@ -16,9 +16,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from tqdm import tqdm
 
 from lessons_lib.errors import LessonsError
-from lessons_lib.notebook_file import Cell, Notebook, code_cells
+from lessons_lib.notebook_file import WIDGET, Cell, Notebook, code_cells
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _ASK_FOR_STAND_INS = "from lessons_lib.data import sources; sources.stand_ins_in_use and True"
 _MOST_AT_ONCE = 4  # Each kernel takes some 300 MB.
 # A lesson's kernel lives for seconds, too few to be worth much looking for garbage.
@@ -116,8 +115,8 @@ def _give_ids(notebook: Notebook) -> None:
 
 
 def _failure(path: Path, number: int, cell: Cell, error: Exception) -> str:
-    died = not isinstance(error, CellExecutionError)
-    reason = "the kernel died" if died else f"{error.ename}: {error.evalue}"  # type: ignore[attr-defined]
+    raised = isinstance(error, CellExecutionError) and f"{error.ename}: {error.evalue}"
+    reason = raised or "the kernel died"
     opening = textwrap.shorten(cell["source"], 50, placeholder=" ...")
     return (
         f"{path} failed in cell {number} ({opening}): {textwrap.shorten(reason, 300)}\n"
@@ -129,6 +128,6 @@ def _tidy(cell: Cell) -> None:
     """Drop widgets, which die with their kernel, and give each picture its cell's alt text."""
     for output in cell["outputs"]:
         data = output.get("data", {})
-        data.pop(_WIDGET, None)
+        data.pop(WIDGET, None)
         if "image/png" in data and "alt" in cell["metadata"]:
             output["metadata"].setdefault("image/png", {})["alt"] = cell["metadata"]["alt"]

@@ -10,6 +10,11 @@ from lessons_lib.course import Course, find_course
 from lessons_lib.errors import LessonsError
 from lessons_lib.options import PATH, course_option, runnable, typed
 
+_IF_OPEN = (
+    "If a notebook is open, close it, open it again, and restart its kernel.\n"
+    "If it has unsaved work, first save it, choose Overwrite if asked, and update again."
+)
+
 
 class _PassesOnOptions(click.Command):
     """A command whose words after `--` go to `lab_options`, even where FOLDER is left out."""
@@ -41,7 +46,7 @@ def start(folder: Path | None, course: str | None, no_lab: bool, lab_options: li
     from lessons_lib.workspace.folder import WorkFolder
     from lessons_lib.workspace.lab import open_lab
     from lessons_lib.workspace.package import fetched, source_named
-    from lessons_lib.workspace.update import corrections_wait
+    from lessons_lib.workspace.update import corrections_wait, name_was_taken
 
     work = WorkFolder(folder)
     remembered, held = work.source, work.course
@@ -60,6 +65,8 @@ def start(folder: Path | None, course: str | None, no_lab: bool, lab_options: li
                 "if it is a new edition of that course, run `lessons update` with this --course."
             )
         added = work.add_what_is_missing(found, source)
+        for name in (name for name, given in added.items() if given != name):
+            click.echo(name_was_taken(name))
         for problem in _get_data(found):
             click.echo(f"{problem}\nThe notebooks will use a simulated stand-in, and say so.")
         new = sum(lesson.name in added for lesson in found.lessons)
@@ -98,11 +105,7 @@ def update(folder: Path | None, course: str | None) -> None:
         for line in bring_in(work, found, source):
             changed = True
             click.echo(line)
-    click.echo(
-        "If a notebook is open, close it without saving, open it again, and restart its kernel."
-        if changed
-        else f"{work.path} is up to date."
-    )
+    click.echo(_IF_OPEN if changed else f"{work.path} is up to date.")
 
 
 @click.command()

@@ -8,13 +8,14 @@
 import json
 import os
 import re
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from lessons_lib.course import COURSE_FILE, IN_WORK_FOLDER, UPGRADE, Course, read_course
 from lessons_lib.errors import LessonsError
-from lessons_lib.files import shipped, write_atomically
-from lessons_lib.notebook_file import parse_notebook
-from lessons_lib.workspace.merge import as_delivered
+from lessons_lib.files import content_of, shipped, write_atomically
+from lessons_lib.notebook_file import Notebook, parse_notebook, read_notebook
+from lessons_lib.workspace.merge import Delivered, as_delivered
 from lessons_lib.workspace.package import EDITION, PACKAGED, contents
 
 FORMAT = 2  # Format 1 is plain notebooks, with no hidden folder.
@@ -59,28 +60,34 @@ class WorkFolder:
             return read_course(self.course_copy)
         return read_course(shipped("notebooks")) if self._is_format_1() else None
 
-    def add_what_is_missing(self, course: Course, source: str) -> list[str]:
-        """Copy each lesson and data file that it lacks, and change none. Returns their names."""
+    def add_what_is_missing(self, course: Course, source: str) -> dict[str, str]:
+        """Copy each lesson and data file that it lacks, and change none.
+
+        Returns the name that each was given, by its name in the course.
+        """
         files, shown = contents(course), visible(course)
-        lacking = [n for n in shown if not os.path.lexists(self.path / n)]
-        modules = {f"practice/{lesson.stem}.py": lesson.name for lesson in course.lessons}
-        adds_a_lesson = any(lesson.name in lacking for lesson in course.lessons)
+        lessons = {lesson.name for lesson in course.lessons}
+        added = {name: name for name in shown if not os.path.lexists(self.path / name)}
+        unheld = {name for name in files if not (self.course_copy / name).exists()}
+        for name in unheld.intersection(shown) - lessons - added.keys():
+            is_anothers = content_of(self.path / name) != files[name]
+            if is_anothers and not os.path.lexists(self.path / beside(name)):
+                added[name] = beside(name)
+                # At once, since the hidden copy will say that it has been delivered.
+                write_atomically(self.path / beside(name), files[name])
 
-        def is_needed(name: str) -> bool:
-            """The other lessons keep the practice that matches them, until an update."""
-            if name in modules or name in shown:
-                return modules.get(name, name) in lacking
-            return adds_a_lesson
-
+        # The other lessons keep the practice that matches them, until an update.
+        to_keep = unheld | added.keys()
+        if lessons & added.keys():
+            waiting = {module_of(name) for name in lessons - added.keys()}
+            to_keep |= files.keys() - set(shown) - waiting
         _write_if_new(self._state, json.dumps({"format": FORMAT, "source": source}).encode())
-        self.keep_copies(
-            {n: c for n, c in files.items() if is_needed(n) or not (self.course_copy / n).exists()}
-        )
-        for name in lacking:
-            if name in modules.values():
+        self.keep_copies({name: files[name] for name in to_keep})
+        for name, given in added.items():
+            if name in lessons:
                 self.record_edition(name, files[name])
-            write_atomically(self.path / name, files[name])
-        return lacking
+            _write_if_new(self.path / given, files[name])
+        return added
 
     def keep_copies(self, files: dict[str, bytes]) -> None:
         """Put files in the hidden copy. `course.toml`, which lists them, goes last."""
@@ -91,21 +98,46 @@ class WorkFolder:
         """Note what a lesson's cells are, before any notebook is marked as of this edition."""
         notebook = parse_notebook(content, Path(lesson))
         record = {"format": FORMAT, "cells": as_delivered(notebook["cells"])}
-        path = self.editions_of(lesson) / f"{notebook['metadata'][EDITION]}.json"
+        path = self._editions_folder(lesson) / f"{notebook['metadata'][EDITION]}.json"
         _write_if_new(path, json.dumps(record).encode())
 
-    def editions_of(self, lesson: str) -> Path:
-        """The folder that has a file for each edition of a lesson that was delivered."""
-        return self.course_copy.parent / "delivered" / Path(lesson).stem
+    def editions(self, lesson: str) -> dict[str, Delivered]:
+        """Each edition of a lesson that was delivered, if its record can still be read."""
+        editions = {}
+        for path in sorted(self._editions_folder(lesson).glob("*.json")):
+            with suppress(ValueError, KeyError, TypeError):
+                editions[path.stem] = json.loads(path.read_bytes())["cells"]
+        return editions
+
+    def notebooks(self, course: Course) -> dict[Path, str]:
+        """The student's notebooks that are lessons, under any name, and the lesson of each."""
+        names = [lesson.name for lesson in course.lessons]
+        found = {self.path / name: name for name in names if (self.path / name).is_file()}
+        for path in sorted(self.path.glob("[!.]*.ipynb")):
+            # One that was delivered under this name, and is not listed now, was dropped.
+            if not (path in found or (self.course_copy / path.name).exists()):
+                with suppress(LessonsError, StopIteration):
+                    notebook = read_notebook(path)
+                    found[path] = next(name for name in names if self._is_copy_of(name, notebook))
+        return found
 
     def last_worked_on(self, course: Course) -> Path | None:
         """The lesson that was saved last, of those that are no longer as delivered."""
         worked_on = [
-            own
-            for own in (self.path / lesson.name for lesson in course.lessons)
-            if own.is_file() and own.read_bytes() != content_of(self.course_copy / own.name)
+            path
+            for path, lesson in self.notebooks(course).items()
+            if path.read_bytes() != content_of(self.course_copy / lesson)
         ]
-        return max(worked_on, key=lambda own: own.stat().st_mtime_ns, default=None)
+        return max(worked_on, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+    def _editions_folder(self, lesson: str) -> Path:
+        return self.course_copy.parent / "delivered" / Path(lesson).stem
+
+    def _is_copy_of(self, lesson: str, notebook: Notebook) -> bool:
+        """A copy that has lost half of its lesson's cells has become the student's own work."""
+        delivered = self.editions(lesson).get(str(notebook["metadata"].get(EDITION)), {})
+        kept = delivered.keys() & {cell.get("id") for cell in notebook["cells"]}
+        return 2 * len(kept) > len(delivered)
 
     def _is_format_1(self) -> bool:
         names = (lesson.name for lesson in shipped("notebooks").glob("*.ipynb"))
@@ -118,9 +150,15 @@ def visible(course: Course) -> list[str]:
     return [name for name in course.handed_out() if name.partition("/")[0] not in ours]
 
 
-def content_of(path: Path) -> bytes | None:
-    """A file's bytes, or None if there is no such file."""
-    return path.read_bytes() if path.is_file() else None
+def module_of(lesson: str) -> str:
+    """The path of a lesson's practice module within its course."""
+    return f"practice/{Path(lesson).stem}.py"
+
+
+def beside(name: str) -> str:
+    """What the course's file is called where the student's own has its name."""
+    path = PurePosixPath(name)
+    return str(path.with_stem(f"{path.stem}.from-course"))
 
 
 def _write_if_new(path: Path, content: bytes) -> None:

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from lessons_lib.course import IN_WORK_FOLDER, Course, course_in_use
+from lessons_lib.course import Course, course_in_use
 from lessons_lib.errors import LessonsError
 from lessons_lib.exercises import progress
 from lessons_lib.exercises.coding import Exercise
@@ -62,7 +62,6 @@ def _meet(name: str) -> Item:
 def _course_with_progress() -> Course:
     """This kernel's course. In a student's work folder, progress is saved from here on."""
     course = course_in_use()
-    in_work_folder = course.folder.parts[-2:] == IN_WORK_FOLDER.parts
-    if in_work_folder and not os.environ.get("LESSONS_NO_PROGRESS"):
+    if course.is_in_work_folder and not os.environ.get("LESSONS_NO_PROGRESS"):
         progress.record = _saved_record(course.folder.with_name("progress"))
     return course

@@ -47,7 +47,9 @@ def merge(
 ) -> tuple[list[Cell], Counter[str]]:
     """The student's cells with the course's corrections, and a count of each kind of change."""
     new = {cell["id"]: cell for cell in deepcopy(course)}
-    groups = _grouped(deepcopy(theirs), delivered, new)
+    theirs, delivered = _under_new_ids(theirs, delivered, new)
+    groups = _grouped(theirs, delivered, new)
+    had = {activity(cell) for cell in theirs if cell["id"] in delivered}
     changes: Counter[str] = Counter()
     for key, group in groups.items():
         if key != _TOP and (change := _correct(group, delivered.get(key), new.get(key))):
@@ -71,15 +73,40 @@ def merge(
         above = key
 
     cells = [cell for key in order for cell in groups[key]]
-    if changes["removed"] or changes["withdrawn"] or changes["corrected"]:
-        _spare_stale_calls(cells, theirs, delivered, course)
+    # A hint or a second try may call an exercise that the course has dropped or renamed.
+    dropped = had - {None, *map(activity, course)}
+    for cell in cells:
+        if activity(cell) in dropped:
+            _let_fail(cell)
     return cells, +changes
+
+
+def _under_new_ids(
+    theirs: list[Cell], delivered: Delivered, new: dict[str, Cell]
+) -> tuple[list[Cell], Delivered]:
+    """Copies that follow the course's changes of id, which pasting or converting a cell makes."""
+    calls = {cell.get("id"): activity(cell) for cell in theirs}
+    unmatched = [key for key in new if key not in delivered and key not in calls]
+    signs: list[Callable[[str, Cell], object]] = [
+        lambda old, cell: delivered[old] == digest(cell),
+        lambda old, cell: calls.get(old) and calls[old] == activity(cell),
+    ]
+    ids: dict[str, str] = {}
+    for sign in signs:
+        for old in [key for key in delivered if key not in new and key not in ids]:
+            if match := next((key for key in unmatched if sign(old, new[key])), None):
+                ids[old] = match
+                unmatched.remove(match)
+    cells = [cell | {"id": ids[cell["id"]]} if cell.get("id") in ids else cell for cell in theirs]
+    return deepcopy(cells), {ids.get(key, key): was for key, was in delivered.items()}
 
 
 def _correct(group: list[Cell], was: str | None, new: Cell | None) -> str | None:
     """Bring the first cell of a group up to date, and name the change."""
     cell = group[0]
     untouched = digest(cell) == was
+    if new is None or digest(new) != was:  # An earlier update's note is now out of date.
+        group[1:] = [below for below in group[1:] if not _is_note_on(cell, below)]
     if new is None:
         if untouched:
             del group[0]
@@ -103,27 +130,25 @@ def _correct(group: list[Cell], was: str | None, new: Cell | None) -> str | None
 
 
 def _add_note(group: list[Cell], text: str, attachments: object = None) -> None:
-    key = "note-" + hashlib.sha256(f"{group[0]['id']}{text}".encode()).hexdigest()[:12]
+    key = _note_id(group[0], text)
     if all(cell["id"] != key for cell in group):
         note = {"cell_type": "markdown", "id": key, "metadata": {}, "source": text}
         group.insert(1, note | ({"attachments": attachments} if attachments else {}))
+
+
+def _note_id(cell: Cell, text: str) -> str:
+    return "note-" + hashlib.sha256(f"{cell['id']}{text}".encode()).hexdigest()[:12]
+
+
+def _is_note_on(cell: Cell, other: Cell) -> bool:
+    """Whether the other is an update's note on this cell, in which the student wrote nothing."""
+    return bool(other["id"] == _note_id(cell, other["source"]))
 
 
 def _let_fail(cell: Cell) -> None:
     """Have Jupyter's Run All carry on if this cell raises an error."""
     if cell["cell_type"] == "code" and "raises-exception" not in cell["metadata"].get("tags", []):
         cell["metadata"].setdefault("tags", []).append("raises-exception")
-
-
-def _spare_stale_calls(
-    cells: list[Cell], theirs: list[Cell], delivered: Delivered, course: list[Cell]
-) -> None:
-    """A hint or a second try may call an exercise that the course has dropped or renamed."""
-    dropped = {activity(cell) for cell in theirs if cell.get("id") in delivered}
-    dropped -= {None, *map(activity, course)}
-    for cell in cells:
-        if activity(cell) in dropped:
-            _let_fail(cell)
 
 
 def _grouped(cells: list[Cell], delivered: Delivered, new: dict[str, Cell]) -> _Groups:

@@ -12,7 +12,7 @@ from lessons_lib.archives import MOST_BYTES, read_zip, require_small, zip_bytes
 from lessons_lib.course import COURSE_FILE, Course, find_course, read_course
 from lessons_lib.errors import LessonsError
 from lessons_lib.files import shipped, write_atomically
-from lessons_lib.notebook_file import code_cells, notebook_bytes, read_notebook
+from lessons_lib.notebook_file import code_cells, has_unique_ids, notebook_bytes, read_notebook
 
 ZIP_NAME = "course.zip"
 # In a notebook's metadata: which edition of its lesson it was last brought up to.
@@ -73,8 +73,7 @@ def fetched(source: str) -> Iterator[Course]:
 
 def _unrun(lesson: Path) -> bytes:
     notebook = read_notebook(lesson)
-    ids = [cell.get("id") for cell in notebook["cells"]]
-    if None in ids or len(set(ids)) < len(ids):
+    if not has_unique_ids(notebook):
         raise LessonsError(
             f"{lesson} has cells without ids of their own, so corrections could not find them. "
             "Its author should run `lessons refresh`."

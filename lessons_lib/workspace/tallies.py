@@ -1,5 +1,6 @@
 """Counting what is solved, in one notebook and across the course."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
@@ -9,8 +10,10 @@ from urllib.parse import quote
 from lessons_lib.course import Course
 from lessons_lib.exercises.progress import solution_opened, state_of
 from lessons_lib.exercises.replies import Reply
-from lessons_lib.notebook_file import activity, code_cells, read_notebook, title_of
+from lessons_lib.files import content_of
+from lessons_lib.notebook_file import activity, read_notebook, title_of
 
+_WRITTEN = re.compile(rb"""\.written\(\s*(?:name\s*=\s*)?["']([^"']+)""")
 _NOTHING_YET = "Nothing is recorded yet. Once you have checked an answer, this lists each notebook."
 
 
@@ -63,18 +66,19 @@ class _Table(Reply):
 
 def course_tally(course: Course) -> Reply:
     """A line for each lesson that has something to solve."""
-    rows = [row for row in map(_row, course.lessons) if row.total]
+    rows = [row for lesson in course.lessons if (row := _row(course, lesson)).total]
     if not any(row.solved or row.wrong or row.opened for row in rows):
         return Reply("note", _NOTHING_YET)
     solved, total = sum(row.solved for row in rows), sum(row.total for row in rows)
     return _Table("note", f"Solved in the whole course: {solved} of {total}.", rows)
 
 
-def _row(lesson: Path) -> _Row:
-    # From the notebook, since loading every practice module would take seconds.
-    notebook = read_notebook(lesson)
-    cells = [c for c in code_cells(notebook) if "written" not in c["metadata"].get("tags", [])]
-    names = {found.name for found in map(activity, cells) if found and found.kind != "explorer"}
+def _row(course: Course, lesson: Path) -> _Row:
+    # From the files' text, since loading every practice module would take seconds.
+    notebook, module = read_notebook(lesson), content_of(course.practice_of(lesson)) or b""
+    calls = filter(None, map(activity, notebook["cells"]))
+    names = {call.name for call in calls if call.kind != "explorer"}
+    names -= {name.decode() for name in _WRITTEN.findall(module)}  # No check can solve those.
     title = title_of(notebook) or lesson.stem
     states = list(map(state_of, names))
     solved, wrong = states.count("solved"), states.count("not right yet")

@@ -8,16 +8,22 @@ from pathlib import Path
 
 from lessons_lib.course import Course
 from lessons_lib.errors import LessonsError
-from lessons_lib.files import back_up, write_atomically
-from lessons_lib.notebook_file import Notebook, code_cells, notebook_bytes, parse_notebook
-from lessons_lib.workspace.folder import WorkFolder, content_of, visible
+from lessons_lib.files import back_up, content_of, write_atomically
+from lessons_lib.notebook_file import (
+    WIDGET,
+    Notebook,
+    code_cells,
+    notebook_bytes,
+    parse_notebook,
+    read_notebook,
+)
+from lessons_lib.workspace.folder import WorkFolder, beside, module_of, visible
 from lessons_lib.workspace.merge import Delivered, NotTheLesson, as_delivered, digest, merge
 from lessons_lib.workspace.package import EDITION, contents
 
 BACKUPS = "before-update"
 # In a course: the cells of releases whose work folders kept no record of their own.
 _RELEASED = "stored/released.json"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _CHANGES = {
     "corrected": "corrected",
     "added": "added",
@@ -33,10 +39,9 @@ def corrections_wait(work: WorkFolder, course: Course) -> bool:
     files = contents(course)
     if any(content_of(work.course_copy / name) != content for name, content in files.items()):
         return True
-    for lesson in course.lessons:
-        with suppress(LessonsError, OSError, NotTheLesson):
-            theirs = parse_notebook((work.path / lesson.name).read_bytes(), lesson)
-            if _merged(work, course, lesson.name, theirs, files[lesson.name])[1]:
+    for path, lesson in work.notebooks(course).items():
+        with suppress(LessonsError, NotTheLesson):
+            if _merged(work, course, lesson, read_notebook(path), files[lesson])[1]:
                 return True
     return False
 
@@ -47,75 +52,77 @@ def update(work: WorkFolder, course: Course, source: str) -> Iterator[str]:
     Each file is replaced whole, after its backup, and says which edition it is. So a run that is
     killed loses nothing, and the next one carries on.
     """
-    files, lessons = contents(course), {lesson.name for lesson in course.lessons}
-    last, shown = work.last_worked_on(course), visible(course)
+    files, shown = contents(course), visible(course)
+    lessons = [lesson.name for lesson in course.lessons]
     unseen = {name: content for name, content in files.items() if name not in shown}
     practice_is_new = any(
-        content_of(work.course_copy / n) not in (None, c) for n, c in unseen.items()
+        content_of(work.course_copy / name) not in (None, new) for name, new in unseen.items()
     )
-    problems, changed = [], False
-    held, backups = work.course, set((work.path / BACKUPS).glob("*"))
-    dropped = [one.name for one in (held.lessons if held else []) if one.name not in lessons]
-    for name in work.add_what_is_missing(course, source):
-        yield f"{name}: new."
-    for name in shown:
+    last, backups = work.last_worked_on(course), set((work.path / BACKUPS).glob("*"))
+    held = [lesson.name for lesson in work.course.lessons] if work.course else []
+
+    for name, given in work.add_what_is_missing(course, source).items():
+        yield f"{name}: new." if given == name else name_was_taken(name)
+    problems, data = [], {work.path / name: name for name in shown if name not in lessons}
+    for path, name in (work.notebooks(course) | data).items():
         try:
-            line = _update_file(work, course, name, files[name], is_lesson=name in lessons)
+            if name in lessons:
+                line = _update_lesson(work, course, name, path, files[name])
+            else:
+                line = _update_data(work, name, files[name])
         except LessonsError as error:
             problems.append(str(error))
             continue
-        module = f"practice/{Path(name).stem}.py"
-        work.keep_copies({key: files[key] for key in (module, name) if key in files})
+        work.keep_copies({key: files[key] for key in (module_of(name), name) if key in files})
         if line:
-            changed = True
-            yield f"{name}: {line}."
-    work.keep_copies(
-        {n: c for n, c in files.items() if n in unseen or not (work.course_copy / n).exists()}
-    )
-    for name in (name for name in dropped if (work.path / name).exists()):
-        yield f"{name}: no longer in the course. Your copy stays."
+            yield f"{path.relative_to(work.path).as_posix()}: {line}."
+    work.keep_copies(unseen)
+
+    for name in held:
+        if name not in lessons and (work.path / name).exists():
+            yield f"{name}: no longer in the course. Your copy stays."
     if set((work.path / BACKUPS).glob("*")) != backups:
         yield f"The files as they were before are in {work.path / BACKUPS}."
+        if last:
+            last.touch()  # So that `lessons start` still opens it.
     if practice_is_new:
         yield "The exercises, explorers or course details are updated."
-    if changed and last:
-        last.touch()  # So that `lessons start` still opens it.
     if problems:
         raise LessonsError("\n".join([*problems, "The other notebooks are up to date."]))
 
 
-def _update_file(
-    work: WorkFolder, course: Course, name: str, new: bytes, *, is_lesson: bool
-) -> str | None:
+def name_was_taken(name: str) -> str:
+    """What to say of a new data file that could not have its own name."""
+    return f"{name}: you already have a file of that name, so the course's is {beside(name)}."
+
+
+def _update_data(work: WorkFolder, name: str, new: bytes) -> str | None:
     path = work.path / name
     old, delivered = content_of(path), content_of(work.course_copy / name)
-    if old is None or old == new:
-        return None
-    if is_lesson:
-        return _update_lesson(work, course, path, old, new)
-    if delivered == new:
+    if old is None or new in (old, delivered):
         return None
     if old == delivered:
         _replace(work, path, old, new)
         return "corrected"
-    beside = path.with_name(f"{path.stem}.from-course{path.suffix}")
-    _replace(work, beside, content_of(beside), new)
-    return f"you had changed it, so it stays; the course's new one is {beside.name}"
+    courses = work.path / beside(name)
+    _replace(work, courses, content_of(courses), new)
+    return f"you had changed it, so it stays; the course's new one is {courses.name}"
 
 
 def _update_lesson(
-    work: WorkFolder, course: Course, path: Path, old: bytes, new: bytes
+    work: WorkFolder, course: Course, lesson: str, path: Path, new: bytes
 ) -> str | None:
+    old = path.read_bytes()
     theirs = parse_notebook(old, path)
     try:
-        merged, changes = _merged(work, course, path.name, theirs, new)
+        merged, changes = _merged(work, course, lesson, theirs, new)
     except NotTheLesson:
         raise LessonsError(
             f"{path} has none of its lesson's cells, so it stays. Rename it, and update again."
         ) from None
     if merged is theirs:
         return None
-    work.record_edition(path.name, new)
+    work.record_edition(lesson, new)
     _replace(work, path, old, notebook_bytes(merged))
     counts = [(changes[kind], words) for kind, words in _CHANGES.items() if changes[kind]]
     lines = [f"{count} cell{'s' * (count > 1)} {words}" for count, words in counts]
@@ -137,7 +144,7 @@ def _merged(
         # Format 1's saved widgets show an error in place of the text or picture saved with them.
         for data in (o.get("data", {}) for cell in code_cells(merged) for o in cell["outputs"]):
             if data.keys() & {"text/html", "image/png"}:
-                data.pop(_WIDGET, None)
+                data.pop(WIDGET, None)
     return merged, changes
 
 
@@ -148,9 +155,7 @@ def _delivered(
     editions: dict[str, Delivered] = {}
     if released := content_of(course.folder / _RELEASED):
         editions |= json.loads(released)["lessons"].get(name, {})
-    for path in sorted(work.editions_of(name).glob("*.json")):
-        with suppress(ValueError, KeyError, TypeError):
-            editions[path.stem] = json.loads(path.read_bytes())["cells"]
+    editions |= work.editions(name)
     if (own := str(theirs["metadata"].get(EDITION))) in editions:
         return editions[own]
     present = set(map(digest, theirs["cells"]))

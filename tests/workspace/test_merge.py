@@ -51,7 +51,10 @@ def test_no_work_is_lost_and_every_correction_arrives():
         assert len(by_id) == len(merged), seed
         for new in (one for one in course if one not in old):
             before = next((one for one in old if one["id"] == new["id"]), None)
-            if before is None or before in theirs:
+            gone = (one for one in old if one["id"] not in {c["id"] for c in course})
+            if pasted := next((one for one in gone if one["source"] == new["source"]), None):
+                assert pasted not in theirs or before or by_id[new["id"]] == new, seed
+            elif before is None or before in theirs:
                 assert by_id[new["id"]] == new, seed
             else:
                 assert any(new["source"] in text for text in sources(merged)), seed
@@ -72,6 +75,31 @@ def test_where_both_changed_theirs_runs_and_the_courses_follows_as_text():
     assert merged[1]["source"].endswith("```python\nk = 10\n```")
     assert sources(merged[:1] + merged[2:]) == ["k = 7", "mine", "new", "b"]
     assert changes == {"kept": 1, "added": 1}
+
+
+def test_a_second_correction_replaces_the_first_ones_note_unless_the_student_wrote_in_it():
+    editions = [[cell("a", f"k = {k}")] for k in (5, 10, 20)]
+    once, _ = merge([cell("a", "k = 7")], as_delivered(editions[0]), editions[1])
+
+    def again(cells):
+        return sources(merge(cells, as_delivered(editions[1]), editions[2])[0])
+
+    assert len(again(once)) == 2 and "k = 20" in again(once)[1]
+    assert again([*editions[1], once[1]]) == ["k = 20"]
+    once[1]["source"] += "\nAsk why."
+    assert again(once)[2] == once[1]["source"]
+
+
+def test_work_stays_in_place_when_the_course_gives_its_cells_new_ids():
+    check = '\nexercise("one").check(x)'
+    old = [cell("a", "k = 5"), cell("b", f"x = ...{check}"), cell("c", "Deleted"), cell("d", "End")]
+    theirs = [cell("a", "k = 7"), cell("b", f"x = 1{check}"), cell("mine"), old[3]]
+    course = [one | {"id": one["id"].upper()} for one in old]
+    course[1]["source"] = f"x = ...  # In km{check}"
+    merged, changes = merge(theirs, as_delivered(old), course)
+    assert changes == {"kept": 1} and "In km" in merged.pop(2)["source"]
+    assert sources(merged) == sources(theirs)
+    assert [one["id"] for one in merged] == ["A", "B", "mine", "D"]
 
 
 def test_run_all_carries_on_past_an_exercise_that_was_dropped():

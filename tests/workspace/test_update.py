@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from lessons_lib.course import course_around
+from lessons_lib.notebook_file import notebook_bytes, read_notebook
 from lessons_lib.practice.catalog import find_item
 from lessons_lib.workspace import lab
 from tests.course import files_under, replace_in
@@ -97,6 +98,32 @@ def test_a_data_file_that_the_student_changed_stays(lessons, corrected):
     lessons("update")
     assert (WORK / "data/tea.csv").read_bytes() == b"mine"
     assert b"\n31," in (WORK / "data/tea.from-course.csv").read_bytes()
+
+
+def test_a_new_data_file_does_not_hide_behind_the_students_own(lessons, corrected, teacher, capsys):
+    (WORK / "data/milk.csv").write_bytes(b"mine")
+    (teacher / "data/milk.csv").write_bytes(b"the course's")
+    lessons("start", "--no-lab")
+    assert "the course's is data/milk.from-course.csv" in capsys.readouterr().out
+    lessons("update")
+    assert (WORK / "data/milk.csv").read_bytes() == b"mine"
+    assert (WORK / "data/milk.from-course.csv").read_bytes() == b"the course's"
+
+
+def test_a_renamed_lesson_is_opened_and_corrected_but_not_a_project_that_began_as_one(
+    lessons, corrected, monkeypatch, capsys
+):
+    opened = []
+    monkeypatch.setattr(lab, "open_lab", lambda notebook, _: opened.append(notebook))
+    notebook = read_notebook(mine := LESSON.rename(WORK / "tea, by me.ipynb"))
+    project = notebook_bytes(notebook | {"cells": notebook["cells"][:3]})
+    (WORK / "project.ipynb").write_bytes(project)
+    (WORK / "broken.ipynb").write_bytes(b"{")
+    lessons("start")
+    assert opened == [mine] and "Corrections are waiting" in capsys.readouterr().out
+    assert lessons("update") == 0
+    assert b"These readings" in mine.read_bytes() and b"11.7" in mine.read_bytes()
+    assert (WORK / "project.ipynb").read_bytes() == project
 
 
 def test_a_damaged_notebook_is_named_and_the_rest_is_updated(lessons, corrected):

@@ -9,7 +9,14 @@ from PIL import Image
 
 from lessons_lib.authoring.links import is_dropped, linked_files
 from lessons_lib.course import Course
-from lessons_lib.notebook_file import Cell, Notebook, activity, code_cells, numbered_cells
+from lessons_lib.notebook_file import (
+    Cell,
+    Notebook,
+    activity,
+    code_cells,
+    has_unique_ids,
+    numbered_cells,
+)
 
 _UNSTEADY = re.compile(r"np\.\w+\d\d\(|(?<![\d.])-0\.0+(?![\d])|at 0x|SIMULATED")
 
@@ -21,8 +28,7 @@ def broken_rules(course: Course, notebook: Notebook) -> Iterator[str]:
     ]
     if counts != list(range(1, len(counts) + 1)):
         yield "its cells are unrun, or were run out of order. Run `lessons refresh`."
-    ids = [cell.get("id") for cell in notebook["cells"]]
-    if None in ids or len(set(ids)) < len(ids):
+    if not has_unique_ids(notebook):
         yield "each cell needs an id of its own, for `lessons update`. Run `lessons refresh`."
     handed_out = course.handed_out()
     for where, cell in numbered_cells(notebook):
