@@ -2,6 +2,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lessons_lib.authoring.checks.prose import broken_ties, ledger, stale_numbers
+from lessons_lib.exercises.written import Written
 
 OUTPUT = "slope -0.391087\nprice 61915.64\nshare 0.049\np 5.38e-84\nrows 1061"
 
@@ -42,6 +43,18 @@ def test_any_other_number_is_stale(text):
 
 def test_a_short_number_needs_a_result_in_its_own_section():
     assert stale("## Next", "0.39") and not stale("## Next", "0.391")
+
+
+@pytest.mark.parametrize(
+    ("model", "point", "wrong"),
+    [("0.39", "4.9%", []), ("0.41", "4.9%", ["0.41"]), ("0.39", "5.9%, or 5.9%", ["5.9%"])],
+)
+def test_a_model_answer_and_its_points_are_held_to_the_whole_notebook(model, point, wrong):
+    shown = new_output("display_data", {"text/plain": repr(Written("why", model, (point,)))})
+    notebook = lesson("## In your words")
+    notebook.cells.append(new_code_cell('question("why")', outputs=[shown]))
+    lines = stale_numbers(notebook, {})
+    assert [line.split("quotes ")[1].split(", ")[0] for line in lines] == wrong
 
 
 def test_a_declared_fact_must_match_the_text():

@@ -105,7 +105,7 @@ def quotations(
             heading = n
         section[n] = heading
     for n, cell in cells.items():
-        summary = cells[section[n]]["source"].startswith(SUMMARIES)
+        summary = cells[section[n]]["source"].startswith(SUMMARIES) or model_answer_in(cell)
         nearest_first = sorted(results, key=lambda other: (abs(other - n), other))
         for quoted in quoted_in(prose_of(cell)):
             if is_fact(quoted, cell["metadata"].get("facts", [])):
@@ -121,12 +121,12 @@ def quotations(
 def stale_numbers(notebook: Notebook, solutions: Solutions) -> Iterator[str]:
     """A line for each quoted number that is not a result, to its rounding."""
     cells = numbered_cells(notebook)
-    for n, quoted, result in quotations(notebook, solutions):
-        if result is None:
-            yield (
-                f"{cells[n - 1][0]} quotes {quoted.text}, which no output nearby bears out. "
-                f'Mend it, or if it is no result, put "facts": ["{quoted.text}"] in its metadata.'
-            )
+    found = quotations(notebook, solutions)
+    for n, text in dict.fromkeys((n, quoted.text) for n, quoted, result in found if result is None):
+        yield (
+            f"{cells[n - 1][0]} quotes {text}, which no output nearby bears out. "
+            f'Mend it, or if it is no result, put "facts": ["{text}"] in its metadata.'
+        )
     for where, cell in cells:
         for fact in cell["metadata"].get("facts", []):
             if not any(is_fact(quoted, [fact]) for quoted in quoted_in(prose_of(cell))):
@@ -154,6 +154,13 @@ def is_fact(quoted: Quoted, facts: Sequence[object]) -> bool:
 
 
 def prose_of(cell: Cell) -> str:
-    return str(
-        cell["source"] if cell["cell_type"] == "markdown" else cell["metadata"].get("alt", "")
-    )
+    """The words in a cell that may quote results: its text, alt text or model answer."""
+    if cell["cell_type"] == "markdown":
+        return str(cell["source"])
+    return model_answer_in(cell) or str(cell["metadata"].get("alt", ""))
+
+
+def model_answer_in(cell: Cell) -> str:
+    """The model answer that a cell shows, with its points, or ""."""
+    texts = (output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", []))
+    return "\n".join(text for text in texts if text.startswith("Model answer: "))
