@@ -91,6 +91,16 @@ def finite_floats(values: pd.Series) -> Floats:
     return floats
 
 
+def table_floats(table: pd.DataFrame) -> Floats:
+    """Return a table as finite floats, or name the column that is not."""
+    if all(dtype.kind in "biuf" for dtype in set(table.dtypes)):
+        floats = table.to_numpy(float, na_value=np.nan)
+        if np.isfinite(floats).all():
+            return floats
+    # Column by column is slower, but can say what is wrong.
+    return np.column_stack([finite_floats(values) for _, values in table.items()])
+
+
 def flat_floats(values: ArrayLike, name: str) -> Floats:
     """Return a number, list, array or Series as a flat array of finite floats."""
     array = values.to_numpy() if isinstance(values, pd.Series) else np.atleast_1d(values)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessons_lib.modeling.columns import Floats, column_named, finite_floats, require_rows
+from lessons_lib.modeling.columns import Floats, column_named, require_rows, table_floats
 from lessons_lib.modeling.folds import read_folds
 from lessons_lib.modeling.least_squares import nested_errors
 
@@ -32,9 +32,5 @@ def error_curve(
 def _response_last(data: pd.DataFrame, response: Hashable) -> Floats:
     require_rows(data)
     column_named(data, response)
-    all_numeric = all(dtype.kind in "biuf" for dtype in set(data.dtypes))
-    if not (all_numeric and np.isfinite(table := data.to_numpy(float, na_value=np.nan)).all()):
-        # Column by column is slower, but can say what is wrong.
-        table = np.column_stack([finite_floats(values) for _, values in data.items()])
     is_response = np.arange(data.shape[1]) == data.columns.get_loc(response)
-    return table.T[np.argsort(is_response, kind="stable")]
+    return table_floats(data).T[np.argsort(is_response, kind="stable")]

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.columns import Floats, column_named, finite_floats, paired_floats
+from lessons_lib.modeling.columns import Floats, column_named, paired_floats, table_floats
 
 # A variable with less than this share of its spread left is explained, but for rounding.
 _EXPLAINED = 1e-7
@@ -34,9 +34,11 @@ def forward_selection(X: pd.DataFrame | ArrayLike, y: ArrayLike, steps: int) -> 
             f"steps must be a whole number from 0 to {table.shape[1]}, the number of columns, "
             f"not {steps!r}."
         )
+    for name in table.columns[table.columns.duplicated()]:
+        column_named(table, name)  # Refuses a name that would not say which column was chosen.
     rows = np.zeros(len(table))
     _, response = paired_floats(X=pd.Series(rows, table.index) if table is X else rows, y=y)
-    candidates, residuals = _unit_length(_floats(table)), _unit_length(response)
+    candidates, residuals = _unit_length(table_floats(table)), _unit_length(response)
 
     chosen: list[int] = []
     while len(chosen) < steps and np.linalg.norm(residuals) > _EXPLAINED:
@@ -51,14 +53,6 @@ def forward_selection(X: pd.DataFrame | ArrayLike, y: ArrayLike, steps: int) -> 
         candidates -= np.outer(direction, direction @ candidates)
         chosen.append(best)
     return list(table.columns[chosen].tolist())
-
-
-def _floats(table: pd.DataFrame) -> Floats:
-    """Return the table as finite floats, or name the column that is not."""
-    values = table.to_numpy()
-    if values.dtype.kind in "biuf" and np.isfinite(values).all() and table.columns.is_unique:
-        return values.astype(float)
-    return np.column_stack([finite_floats(column_named(table, name)) for name in table.columns])
 
 
 def _unit_length(values: Floats) -> Floats:
