@@ -1,5 +1,6 @@
 """Read a table from a CSV, TSV or Excel file, as people really save them."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -9,12 +10,14 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from lessons_lib.data.reading.text import Options, Reading, read_text_table
+from lessons_lib.data.reading.lines import Options
+from lessons_lib.data.reading.text import Reading, read_text_table
 from lessons_lib.data.reading.workbook import read_workbook
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.number_columns import as_numbers
 
 MAX_BYTES = 500_000_000
+_MARKUP = re.compile(r"\s*(?:<[!?]|<\w+[^>]*>\s*<|[\[{]\s*[\[{]|\{\s*\"|\[\s*\n|\{\\rtf|%PDF)")
 
 
 def read_table(
@@ -45,7 +48,7 @@ def read_table(
     if decimal not in (None, ".", ","):
         raise LessonsError(f"decimal must be '.' or ',', not {decimal!r}.")
     file = Path(path).expanduser().absolute()
-    options = Options(False if header is False else lines or None, sep, decimal)
+    options = Options(False if header is False else lines or None, sep or "", decimal)
     try:
         table, left_out = _read_file(file, sheet, options)
     except FileNotFoundError:
@@ -113,5 +116,6 @@ def _read_file(file: Path, sheet: str | None, options: Options) -> Reading:
             "It is not a table in UTF-8, UTF-16 or Windows-1252 text. Open it in the program "
             "that made it, and save it as CSV UTF-8 or as .xlsx with no password."
         )
-    is_plain = decoded.original_encoding == "utf-8" and not raw.startswith(BOM_UTF8)
-    return read_text_table(text, options, file if is_plain else None)
+    if _MARKUP.match(text):
+        raise LessonsError("It holds a web page, JSON or a document, not a table. Save it as CSV.")
+    return read_text_table(text, options)

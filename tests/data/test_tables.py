@@ -74,6 +74,7 @@ SAME_TABLE = {
     "footnotes after a gap": CLEAN + ",,\nProvisional,,\nAll rights reserved,,\n",
     "row count": CLEAN + "(3 rows affected)\n",
     "totals": CLEAN + "Total,1226,24.25\n\nSource: us\n",
+    "two files joined, each with its mark": CLEAN.replace("Beta", "\ufeffname,price,weight\nBeta"),
     "code fence": "```csv\n" + CLEAN + "```\n",
     "thousands commas": CLEAN.replace("1200", '"1,200"'),
     "thousands points": EUROPEAN.replace("1200", "1.200"),
@@ -256,6 +257,8 @@ REFUSED = {
     "item,cost\nx,2\ny,4\ntown,staff\nN,6\nS,8\n": "second table, from line 4 .*header=4",
     "Item,Cost,N\nA,2,1\nB,4,2\nTown,Staff,Cars\nN,6,1\nS,8,2\n": "second table, from line 4",
     "a,b\n1,2\n3,4\nQ1,Q2\n5,6\n7,8\n": "second table, from line 4",
+    "Name,Mark\n\nAl,Sick\nBo,6\nCy,7\n": "Line 1 .*a title or the column names",
+    "Details,Values\nitem,price\npen,2.5\nink,3\n": "Line 1 .*a title or the column names",
     "a,b\na,b\n": "no rows of data",
     'shop,town,n\nA,Ely,1\nB,",2\nC,",3\n': "Line 3 .*ditto",
     'shop,town,k,n\nA,Ely,x,1\nB,",",2\nC,Hull,y,3\n': "Line 3 .*ditto",
@@ -356,6 +359,12 @@ def test_a_leading_zero_late_in_a_long_file_keeps_its_column_as_text(read):
     table = read(LONG + "007,1,z\n")
     assert table["code"].iloc[[0, -1]].tolist() == ["100", "007"]
     assert table["n"].dtype == "int64"
+
+
+@pytest.mark.parametrize("late", ["00007", '"00007"', " 00007 "])
+def test_a_late_code_is_noticed_even_if_another_column_has_the_same_one(read, late):
+    table = read("zip,lot,n\n" + "00007,7,7\n" * 300 + f"00007,{late},7\n")
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [["00007", "7", 7], ["00007", "00007", 7]]
 
 
 def test_a_long_row_late_in_a_long_file_is_named(read):

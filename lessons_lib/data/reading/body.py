@@ -1,85 +1,97 @@
-"""Have pandas read the lines below the header, and refuse those that it would misread."""
+"""Have pandas read the lines below the header."""
 
 import io
 import re
 import warnings
-from collections.abc import Collection
+from collections import Counter
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lessons_lib.data.reading.lines import Row, rows_of
-from lessons_lib.data.reading.shape import Shape
-from lessons_lib.errors import LessonsError
-from lessons_lib.modeling.number_columns import NUMBER_GAPS
+from lessons_lib.data.reading.lines import Options, Row, rows_of
+from lessons_lib.modeling.number_columns import NUMBER_GAPS, marks_in
 
-Types = tuple[set[int], str]  # The columns that begin as plain numbers, and their decimal mark
+_CODE = r"0\d++(?:\.\d+)?"
 
 
 class Body:
-    """The lines below the header. `cells` is pandas' first reading of them, with these `types`."""
+    """`cells`, by line, has columns of plain numbers as numbers, and all else as it was typed."""
 
-    def __init__(
-        self, text: str, file: Path | None, sep: str, above: int, named: int, types: Types
-    ) -> None:
-        self.text, self.sep, self.above, self.named = text, sep, above, named
-        self._file, self._utf8 = file, b"" if file else text.encode()
-        self._width = named + 1  # A spare column shows long rows.
+    cells: pd.DataFrame
+
+    def __init__(self, text: str, options: Options, above: int, sample: list[list[str]]) -> None:
+        self.text, self.sep, self.above, self.named = text, options.sep, above, len(sample)
+        self.marks = sum(map(marks_in, sample), Counter[str]())
+        commas = options.decimal == "," if options.decimal else "," in self.marks
+        self.mark = "," if commas and self.sep != "," else "."
+        number = re.compile(rf"[-+]?(?!0\d)\d*[{self.mark}]?\d*([eE][-+]?\d+)?")
+        plain = {i for i, c in enumerate(sample) if all(map(number.fullmatch, {*c} - NUMBER_GAPS))}
         try:
-            self.cells = self.read(*types)
+            self._read(plain := plain - {*options.codes}, self.named)
         except (pd.errors.ParserError, pd.errors.ParserWarning):
-            self._width = max(named, *(len(row.cells) for row in rows_of(text, sep))) + 1
-            self.cells = self.read(*types)
-        self.lines = self.cells.index
-        self._multiline = '"' in text and text.count("\n") > self.lines[-1]
-        bare = self.cells[self.cells[0].isna()].isna().all(axis=1)
-        self.empty = [line for line in bare.index[bare] if not self.row(line).filled]  # Not NA,NA
-        self.filled = self.lines.drop(self.empty) if self.empty else self.lines
+            self._read(plain, max(len(row.cells) for row in rows_of(text, self.sep)))
+        lost = self._lost_codes({*range(self.named)} - plain)
 
-    def read(self, plain: Collection[int], decimal: str, nrows: int | None = None) -> pd.DataFrame:
-        """Return the `plain` columns as pandas reads them and the rest as typed, by line."""
-        gaps: Any = {i: NUMBER_GAPS if i in plain else [""] for i in range(self._width)}
-        typed = {i: object for i in range(self.named) if i not in plain}
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            warnings.simplefilter("error", pd.errors.ParserWarning)  # It warns of lost cells.
-            table: pd.DataFrame = pd.read_csv(
-                self._file or io.BytesIO(self._utf8), sep=self.sep, skiprows=self.above,
-                names=range(self._width), index_col=False, compression=None, keep_default_na=False,
-                skipinitialspace=True, skip_blank_lines=False, na_values=gaps, dtype=typed or None,
-                decimal=decimal, nrows=nrows,
-            )  # fmt: skip
-        table.index += self.above + 1
-        return table
+        def is_misread(i: int) -> bool:
+            """Whether a column that began plainly has words, lost digits or an unclear mark."""
+            column = self.cells[i]
+            if column.dtype not in ("int64", "float64") or (lost and column.isin(lost).any()):
+                return True
+            unclear = (self.sep == ";" or commas) and self.mark not in marks_in(sample[i])
+            return column.dtype == "float64" and bool(unclear or column.abs().max() >= 2**53)
+
+        if misread := set(filter(is_misread, plain)):
+            self._read(plain - misread, self.cells.shape[1])
+        self._last_line, self.left_out = self.cells.index[-1], list[str]()
+        bare = self.cells[self.cells[0].isna()].isna().all(axis=1)
+        self._drop([line for line in bare.index[bare] if not self.row(line).filled])  # Not NA,NA
 
     def row(self, line: int) -> Row:
         return next(rows_of(self._texts[line - 1] + "\n", self.sep, line))
 
-    def check(self, shape: Shape, last: int) -> None:
-        """Raise an error for a stray quotation mark, or a cell with no column, up to this line."""
-        sep = re.escape(self.sep)
-        dittos = '"' in self.text and re.search(rf'"{sep}"(?<=[\n{sep}]...)', self.text)
-        for line, text in enumerate(self._texts[:last], 1) if self._multiline or dittos else ():
-            parts = [part.split(self.sep) for part in text.split("\n")]
-            if '"' in text and all(len(part) == self.named for part in parts):
-                row, fit = self.row(line), (shape.fits(Row(0, p, p, "", False)) for p in parts)
-                if ('"' in parts[0] and row.cells != parts[0]) or (len(parts) > 1 and all(fit)):
-                    raise LessonsError(
-                        f"Line {row} has a stray quotation mark, which joins cells together. "
-                        "Remove it, or type the value that a ditto mark stands for."
-                    )
-        spare = self.cells.loc[:last, self.named :].dropna(how="all")
-        for row in map(self.row, spare.index):
-            for cell in filter(None, row.cells[self.named :]):
-                raise LessonsError(
-                    f"Line {row} has more cells than the header's {self.named}, so {cell!r} has no "
-                    f"column. Put quotation marks round any cell that contains {self.sep!r}, name "
-                    "the extra column, or pass sep= or header=."
-                )
+    def leave_out(self, rows: list[Row], reason: str) -> None:
+        """Drop these rows, and add a phrase that quotes each, or the first and last of many."""
+        if len(rows) > 4:
+            self.left_out.append(f"{len(rows):,} lines from {rows[0]} to {rows[-1]}, {reason}")
+        elif rows:
+            quoted = ", ".join(map(str, rows))
+            self.left_out.append(f"line{'s' * (len(rows) > 1)} {quoted}, {reason}")
+        self._drop([row.line for row in rows if row.line > self.above])
+
+    def _lost_codes(self, as_typed: set[int]) -> set[float]:
+        """Return what codes such as 007 became, apart from those in columns that are `as_typed`."""
+        text = self.text if self.above else "\n" + self.text
+        sep, found = re.escape(self.sep), Counter[str]()
+        for lead in filter(text.__contains__, {self.sep, "\n", " ", '"'}):
+            end = '"' if lead in '" ' else ""  # "1,007" ends in a quotation mark, and is no code.
+            found.update(re.findall(rf"{re.escape(lead)}({_CODE})(?= *[{sep}\n{end}])", text))
+        for i in as_typed if found else ():
+            if self.cells[i].head(1000).isin(found).any():
+                found.subtract(filter(found.__contains__, self.cells[i].tolist()))
+        return set(map(float, +found))
+
+    def _drop(self, lines: list[int]) -> None:
+        if lines:  # Only they may have had gaps or decimals.
+            kept = self.cells.drop(lines)
+            whole = [i for i, c in kept.select_dtypes("float").items() if (c == c.round()).all()]
+            self.cells = kept.astype(dict.fromkeys(whole, "int64"))
+
+    def _read(self, plain: set[int], width: int) -> None:
+        columns = range(max(width, self.named) + 1)  # A spare column shows long rows.
+        gaps: Any = {i: NUMBER_GAPS if i in plain else [""] for i in columns}
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            warnings.simplefilter("error", pd.errors.ParserWarning)  # It warns of lost cells.
+            self.cells = pd.read_csv(
+                io.BytesIO(self.text.encode()), sep=self.sep, skiprows=self.above, names=columns,
+                dtype={i: object for i in range(self.named) if i not in plain} or None,
+                index_col=False, skipinitialspace=True, skip_blank_lines=False, decimal=self.mark,
+                keep_default_na=False, na_values=gaps,
+            )  # fmt: skip
+        self.cells.index += self.above + 1
 
     @cached_property
     def _texts(self) -> list[str]:
-        if self._multiline:
+        if self.text.count("\n") > self._last_line:  # Some cells hold line breaks.
             return [row.text[:-1] for row in rows_of(self.text, self.sep)]
         return self.text.split("\n")

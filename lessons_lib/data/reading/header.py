@@ -1,64 +1,78 @@
 """Find the names of the columns, just above the body."""
 
 import re
-from itertools import accumulate, count, pairwise, takewhile
+from collections.abc import Iterator
+from itertools import accumulate, count, islice, pairwise
+from typing import Literal
 
-from lessons_lib.data.reading.lines import COMMENT, Row
+from lessons_lib.data.reading.lines import COMMENT, SAMPLE_ROWS, Row
 from lessons_lib.data.reading.shape import Shape, has_figure, kind_of
 from lessons_lib.errors import LessonsError
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[%°$€£].?|[kcmµ]?[gmsl](/\w+|[23²³])?|USD|EUR|GBP|INR|in \w+|(?i:years|days"
-    r"|hours|minutes|seconds|\w*(gram|met(re|er))s?|inches|pounds|dollars|euros|celsius|percent)"
-)
-_RESPONSE = re.compile(r"(Open-Ended )?Response")  # SurveyMonkey's second row
+_UNIT = re.compile(r"[(\[].*[)\]]|[%°$€£].?|[kcmµ]?[gmsl](/\w+|[23²³])?|USD|EUR|GBP|in \w+|years")
+_RESPONSE = {"Response", "Open-Ended Response"}  # In place of a blank, in SurveyMonkey's row 2
 
 
-def find_header(shape: Shape) -> tuple[list[Row], int]:
-    """Return the rows that name the columns, if any do, and the last line above the body."""
-    rows = shape.rows
-    full = [row for row in rows if shape.fits(row) and len(row.filled) >= shape.width]
-    runs = (a for a, b in pairwise(full) if b.line <= a.line + 2 and not shape.could_be_names(a))
-    start = next(runs, rows[-1])
-    wide = [row for row in rows if 2 * _size(row) >= shape.width + (_size(row) == 1)] or rows
-    header, *others = (row for row in wide if row.line <= start.line)
-    others = list(filter(shape.could_be_names, others))
-    for later in others if shape.figures else ():  # Details may end at an empty row.
-        if wide.index(later) > 1 and _is_set_off(shape, later) and _size(later) >= shape.width:
-            header = header if shape.is_remark(later) or shape.fits(later) else later
-    for later in (row for row in others if row.line > header.line):
-        if later is not rows[-1] and _size(later) >= min(shape.width, _size(header) + 1):
-            if _is_title(shape, header, later):
-                header = later
-            elif not shape.figures:
-                break
-    if COMMENT.match(header.text) and len(header.cells) != len(start.cells):
-        return [], _above_bare_rows(shape, start)
-    if shape.fits(header) and not shape.could_be_names(header):
-        return [], _above_bare_rows(shape, header)
+def find_header(
+    filled: Iterator[Row], given: list[int] | Literal[False] | None
+) -> tuple[Shape, list[Row], int]:
+    """Return the body's shape, the rows that name its columns, and the last line above it."""
+    comments: list[Row] = []
+    for row in filled:  # Of the comments at the top, only the last may hold the names.
+        comments = [*comments[-1:], row]
+        if row.line >= min(given) if given else not COMMENT.match(row.text):
+            break
+    if not (rows := [*comments, *islice(filled, SAMPLE_ROWS)]):
+        raise LessonsError("It is empty. Save or download it again.")
+    if given:
+        header = [row for row in rows if row.line in given]
+        rows = [row for row in rows if row.line > max(given)]
+        if len(header) < len(set(given)) or not rows:
+            raise LessonsError("header= must give a line with names on it, and data below it.")
+        return Shape(rows), header, max(given)
+    shape = Shape(rows)
+    if given is False:
+        full = [row for row in rows if 2 * len(row.cells) > shape.width + (shape.width > 1)]
+        return shape, [], next(filter(shape.fits, full), full[0]).line - 1
+    return shape, *_names_above(shape)
 
-    at = rows.index(header)
-    extra = list(takewhile(lambda row: _is_subheader(shape, header, row), rows[at + 1 : -1]))
-    if rows[at + 2 :] and rows[at + 2].cell(0).startswith('{"ImportId'):  # Qualtrics' third row
-        extra = rows[at + 1 : at + 3]
-    end, above = [header, *extra][-1].line, rows[at - 1]
-    # Names that are absent or repeated may be completed by the row above or below.
-    repeats = len(set(header.filled)) < len(header.filled)
-    spans = above.line + 1 == header.line and len(above.filled) > 1 and not above.is_prose
-    if spans and len(above.cells) == len(header.cells) and (repeats or not header.cell(0)):
-        return [above, header], end
-    return [header, *(row for row in extra[:1] if repeats or _completes(row, header))], end
+
+def _names_above(shape: Shape) -> tuple[list[Row], int]:
+    wide = [row for row in shape.rows if _spans(row, shape) or _are_units(shape, row)]
+    top = _above_figures(shape, wide) if shape.figures else _above_words(shape, wide)
+    if not top or (shape.fits(top[-1]) and not shape.could_be_names(top[-1])):
+        return [], _above_bare_rows(shape, top[0] if top else next(filter(shape.fits, wide)))
+    block = [top.pop()]  # The rows that stand together above the body, up to a gap or a title
+    while top and not _is_title(top[-1], block[0]):
+        is_second = _are_units(shape, block[0]) or _RESPONSE & {*block[0].filled}
+        if top[-1].line + 1 < block[0].line and not is_second:
+            if len(top[-1].filled) == len(block[0].filled) > 1 and not shape.standing_out(block[0]):
+                raise _either(top[-1], block[0])
+            break
+        block.insert(0, top.pop())
+    named = {i for row in block for i, cell in enumerate(row.cells) if cell}
+    rows = [block[0], *(row for row in block[1:] if not _are_units(shape, row))]
+    whole = [row for row in rows if len({*row.filled} - _RESPONSE) == len(named)]
+    if len(whole) > 1 and shape.width < 3 and "?" not in whole[1].text:
+        if not shape.standing_out(whole[-1]):  # A title could fill so few cells.
+            raise _either(*whole[-2:])
+        whole = whole[-1:]
+    return whole[:1] or block[:2], block[-1].line
 
 
 def join_names(header: list[Row]) -> list[str]:
     """Return a name for each column. A name in an upper row spans the blanks to its right."""
     columns = range(max(len(row.cells) for row in header))
     *upper, lowest = (list(map(row.cell, columns)) for row in header)
-    spread = [list(accumulate(cells, _or_left)) for cells in upper]
-    lowest = ["" if upper and _RESPONSE.fullmatch(cell) else cell for cell in lowest]
+    spread = [_spread_right(cells) for cells in upper]
+    lowest = ["" if upper and cell in _RESPONSE else cell for cell in lowest]
     names = [" ".join(dict.fromkeys(parts)) for parts in zip(*spread, lowest, strict=True)]
     names = [re.sub(r"^'(.+)'$|^# (?!of )", r"\1", " ".join(name.split())) for name in names]
     return [name * any(row.cell(i) for row in header) for i, name in enumerate(names)]
+
+
+def _spread_right(cells: list[str]) -> Iterator[str]:
+    return accumulate(cells, lambda left, cell: cell or left)
 
 
 def distinct(names: list[str]) -> list[str]:
@@ -73,71 +87,80 @@ def distinct(names: list[str]) -> list[str]:
     return list(labels)
 
 
-def _or_left(left: str, cell: str) -> str:
-    return cell or left
+def _above_figures(shape: Shape, wide: list[Row]) -> list[Row]:
+    """Return the rows above a body with figures, which may begin with gaps or remarks for them."""
+    full = [row for row in wide if shape.fits(row) and len(row.filled) >= shape.width]
+    runs = (a for a, b in pairwise(full) if b.line <= a.line + 2 and not shape.could_be_names(a))
+    start = next(runs, shape.rows[-1])
+    top = [row for row in wide if row.line < start.line]
+    top = [row for row in top if not COMMENT.match(row.text) or len(row.cells) == len(start.cells)]
+    while len(top) > 1 and not all(_is_title(row, top[-1]) for row in top[:-1]):
+        row, words = top[-1], shape.words(top[-1])
+        is_data = shape.is_remark(row) if words else bool(row.cell(0) or not start.cell(0))
+        if shape.fits(row):
+            is_data = bool(words) or not shape.could_be_names(row)
+        above = top[-2]
+        if shape.fits(above) and not shape.could_be_names(above) and above.line + 1 == row.line:
+            is_data |= len(above.filled) >= len(row.filled)
+        if not is_data or _are_units(shape, row):
+            break
+        top.pop()
+    return top
 
 
-def _size(row: Row) -> int:
-    """Return how many columns a row could name. Row names and row numbers need no name."""
-    return len(row.filled) + (not row.cell(0) and bool(row.cell(1)))
+def _above_words(shape: Shape, wide: list[Row]) -> list[Row]:
+    """Return the rows above a body of words: up to the first that is not set apart as a title."""
+    listed = len(shape.rows[0].cells) == 1 < len(wide) and all(row.is_prose for row in wide)
+    if listed and not shape.standing_out(wide[0]):  # Name, above Smith, John
+        raise LessonsError(
+            f"Line {shape.rows[0]} could be a title, or the name of one column. Pass "
+            f"header={wide[0].line} for a title, or sep=';' to keep each line whole."
+        )
+    stops = sum(row.filled[-1][-1] in ".!?:" and len(row.text.split()) > 2 for row in shape.rows)
+    if 2 * stops > len(shape.rows) and (shape.width < 2 or shape.rows[0].is_prose):
+        raise LessonsError("It holds sentences, not a table. Choose another, or pass header=1.")
+    for row, later in pairwise(wide):
+        if not later.cell(0) and all(other.cell(0) for other in shape.below(later)):
+            return wide[: wide.index(later) + 1]
+        if len(row.cells) >= len(later.cells) and not COMMENT.match(row.text):
+            short = len(row.filled) + (not row.cell(0)) < shape.width
+            if not (short or _is_title(row, later) or later.line > row.line + 1):
+                return [row]
+            if shape.standing_out(row) > shape.standing_out(later):
+                return [row]
+            if not shape.standing_out(later):
+                raise _either(row, later)
+    return wide[-1:]
 
 
-def _completes(row: Row, header: Row) -> bool:
-    return any(cell and not header.cell(i) for i, cell in enumerate(row.cells) if i)
+def _spans(row: Row, shape: Shape) -> bool:
+    """Return whether a row is wide enough for names. A first column of row names needs none."""
+    return len(row.filled) > 1 or shape.width <= 1 + bool(row.cell(1))
 
 
-def _is_set_off(shape: Shape, row: Row) -> bool:
-    """Return whether an empty row stands above a row, and none below it."""
-    lines = {other.line for other in shape.rows}
-    return row.line - 1 not in lines and row.line + 1 in lines
-
-
-def _is_title(shape: Shape, row: Row, later: Row) -> bool:
-    """Return whether the first of two rows that could be names is only a title or a detail."""
-    narrow = _size(row) < _size(later) and (_size(row) < shape.width or has_figure(row))
-    slight = narrow or (row.is_prose and not shape.is_spaced) or bool(COMMENT.match(row.text))
-    set_off = _is_set_off(shape, later)
-    if shape.fits(later):
-        return slight and (shape.words(row) == set() or len(row.filled) < len(later.filled))
-    if slight and len(row.cells) != len(later.cells):
-        return True
-    if _are_units(shape, later) or (shape.is_remark(later) and not slight and not has_figure(row)):
-        return False
-    detail = has_figure(row) and _size(row) < 3
-    if shape.figures and (slight or detail or (set_off and shape.width == 1)):
-        return True
-    if not (slight or set_off or (shape.figures and shape.width < 3 and later.cell(0))):
-        return False
-    theirs, ours = shape.standing_out(later), shape.standing_out(row)
-    if theirs or ours or (shape.width > 4 and not slight):  # No title fills five cells.
-        return theirs >= max(ours, 1)
-    raise LessonsError(
-        f"Line {row} could be a title or the column names, and so could line {later}. Pass the "
-        f"line of the names, such as header={later.line}, or header=False if there are none."
-    )
+def _is_title(row: Row, later: Row) -> bool:
+    """Return whether a row is a title or a detail, such as Year,2021, beside a later one."""
+    loose = row.is_prose and not later.is_prose
+    return loose or (len(row.filled) < 3 and (has_figure(row) or len(row.cells) < len(later.cells)))
 
 
 def _are_units(shape: Shape, row: Row) -> bool:
-    cells = [row.cell(column) for column in shape.figures if kind_of(row.cell(column))]
-    return not shape.fits(row) and 2 * len(list(filter(_UNIT.fullmatch, cells))) >= len(cells) > 0
+    cells = [row.cell(column) for column in shape.figures if row.cell(column)]
+    return not shape.fits(row) and 2 * len([*filter(_UNIT.fullmatch, cells)]) >= len(cells) > 0
 
 
-def _is_subheader(shape: Shape, header: Row, row: Row) -> bool:
-    """Return whether a row below the names says more about the columns, and is not data."""
-    words = shape.words(row)
-    unlabelled = not row.cell(0) and all(other.cell(0) for other in shape.below(row))
-    tells = words or _completes(row, header) or any(map(_RESPONSE.fullmatch, row.cells))
-    worded = len(words) > 1 or any(word[-1] == "?" or row.filled == [word] for word in words)
-    differs = (worded and not shape.is_remark(row)) or bool(unlabelled and tells)
-    return _are_units(shape, row) or (differs and not shape.fits(row))
+def _either(row: Row, later: Row) -> LessonsError:
+    return LessonsError(
+        f"Line {row} could be a title or the column names, and so could line {later}. Pass the "
+        f"line of the names, such as header={later.line}, or header=False if there are none."
+    )
 
 
 def _above_bare_rows(shape: Shape, first: Row) -> int:
     """Return the last line above a body with no names, or raise an error if it may have some."""
     seen = {cell for row in shape.below(first) for cell in row.cells}
     alike = all(kind_of(c) != "word" or re.search(r"\d", c) or c in seen for c in first.cells)
-    titled = any(not COMMENT.match(row.text) for row in shape.rows if row.line < first.line)
-    if titled or not alike or not has_figure(first):
+    if not alike or any(r.line < first.line and not COMMENT.match(r.text) for r in shape.rows):
         raise LessonsError(
             f"Line {first} could be column names or a row of data. Pass header={first.line} if it "
             "is names, or header=False if the columns have none."

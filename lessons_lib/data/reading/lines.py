@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import groupby, islice
+from collections.abc import Collection, Iterator
+from itertools import islice
 from statistics import mode
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from lessons_lib.data.dates import readings
@@ -14,11 +14,18 @@ from lessons_lib.modeling.number_columns import is_number
 
 SAMPLE_ROWS = 100
 MAX_COLUMNS = 30_000
-COMMENT = re.compile(r'"?#(?!\S*[,;\t]| of )')
+COMMENT = re.compile(r'"?#(?!\S*[,;\t]| of )')  # But "#" and "# of rooms" can be names.
 _ONE_COLUMN = "\x1f"  # A separator that splits nothing
+_SPELLINGS = {"\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\xa0": " ", "\u202f": " ", "\ufeff": ""}
 _LINE = re.compile(r".*\n")
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
-_MARKUP = re.compile(r"\s*(?:<[!?]|<\w+[^>]*>\s*<|[\[{]\s*[\[{]|\{\s*\"|\[\s*\n|\{\\rtf|%PDF)")
+
+
+class Options(NamedTuple):
+    header: list[int] | Literal[False] | None
+    sep: str  # Empty until it is found
+    decimal: str | None
+    codes: Collection[int] = ()  # Columns that a workbook stores as text
 
 
 class Row(NamedTuple):
@@ -38,23 +45,21 @@ class Row(NamedTuple):
 def rows_of(text: str, sep: str, line: int = 1) -> Iterator[Row]:
     """Yield the rows of text that ends in a line break, with their cells stripped of spaces."""
     start, lines = 0, (last := match for match in _LINE.finditer(text))
-    gap = f"{sep.strip(' ') or ','} "
     try:
         for typed in csv.reader((m[0] for m in lines), delimiter=sep, skipinitialspace=True):
             if len(typed) > MAX_COLUMNS:
                 raise LessonsError(f"Line {line} has over {MAX_COLUMNS:,} columns. Keep fewer.")
             whole, cells = text[start : last.end()], tidy_cells(typed)
-            if "\n" in "".join(typed):
+            if "\n" in "".join(typed):  # Only a strict reader minds a quote that is left open.
                 next(csv.reader([whole], delimiter=sep, skipinitialspace=True, strict=True))
-            prose = bool(COMMENT.match(whole)) or whole.count(gap) > "\0".join(cells).count(gap)
+            spaced = sep != " " and whole.count(f"{sep} ") > "\0".join(cells).count(f"{sep} ")
             if sep == " " and whole[0] == "#":  # A comment may hold the names.
                 cells = whole.lstrip("#").split()
-            yield Row(line, cells, list(filter(None, cells)), whole, prose)
+            yield Row(line, cells, [*filter(None, cells)], whole, spaced or whole[0] == "#")
             start, line = last.end(), line + 1
     except csv.Error:
         raise LessonsError(
-            f"Line {line} has a quotation mark that is never closed, or a cell too long for a "
-            "table. Close or remove it."
+            f"Line {line} has a quotation mark that is never closed. Close or remove it."
         ) from None
 
 
@@ -65,11 +70,8 @@ def tidy_cells(cells: list[str]) -> list[str]:
 
 def tidy(text: str, sep: str | None) -> tuple[str, str]:
     """Return the text with one kind of line end and space, and its separator."""
-    if _MARKUP.match(text):
-        raise LessonsError("It holds a web page, JSON or a document, not a table. Save it as CSV.")
-    for ending in ("\r\n", "\r\n", "\r"):  # Twice, as some programs write \r\r\n.
-        text = text.replace(ending, "\n") if "\r" in text else text
-    text = text.replace("\xa0", " ").replace("\u202f", " ")
+    for odd, usual in _SPELLINGS.items():
+        text = text.replace(odd, usual) if odd[0] in text else text
     if stated := re.match(r'"?sep=(.)"?[,;]*(?=\n)', text):
         text, sep = text[stated.end() :], sep or stated[1]
     text += "" if text.endswith("\n") else "\n"
@@ -79,27 +81,24 @@ def tidy(text: str, sep: str | None) -> tuple[str, str]:
 
 
 def _find_separator(text: str) -> str:
-    """Return the separator that splits the longest run of the first lines."""
+    """Return the separator that splits most of the first lines."""
     found = (line[0] for line in _LINE.finditer(text) if not COMMENT.match(line[0]))
     head = _QUOTED.sub('""', "".join(islice(found, SAMPLE_ROWS)))
-    lines = [line for line in head.split("\n") if line.strip()] or [""]
-    bare = [is_number(line.strip()) for line in lines]
+    lines = [line.strip(" ") for line in head.split("\n") if line.strip()] or [""]
+    bare = list(map(is_number, lines))
     if 2 * sum(bare) >= len(lines) and not re.search("[,;\t]", lines[max(bare.index(True) - 1, 0)]):
         return _ONE_COLUMN  # Any comma is part of a number.
-
-    def run(sep: str) -> int:
-        runs = groupby(sep in line for line in lines)
-        return max((len(list(same)) for splits, same in runs if splits), default=0)
-
-    # Commas also turn up in titles and numbers, so they yield to a rival that comes close.
-    best = max("\t;|", key=run)
-    names = next((line for line in lines if best in line), "1")
-    close = 2 * run(best) > run(",") and not re.search(r"\d", names)
-    if run(best) < run(",") and not (close and any(map(is_number, lines[-1].split(best)))):
+    split = {sep: [line for line in lines if sep in line] for sep in "\t;|,"}
+    best = max("\t;|", key=lambda sep: len(split[sep]))
+    # Commas also turn up in titles and numbers, so they yield to a rival that splits the names.
+    close = 2 * len(split[best]) > len(split[","]) and not re.search(r"\d", split[best][0])
+    if len(split[best]) < len(split[","]) and not (
+        close and any(map(is_number, split[best][-1].split(best)))
+    ):
         best = ","
-    if (best == "\t" or 2 * run(best) <= len(lines)) and _is_spaced(lines):
+    if (best == "\t" or 2 * len(split[best]) <= len(lines)) and _is_spaced(lines):
         return " "
-    return best if run(best) > 1 or best in lines[0] else _ONE_COLUMN
+    return best if len(split[best]) > 1 or best in lines[0] else _ONE_COLUMN
 
 
 def _is_spaced(lines: list[str]) -> bool:
@@ -108,9 +107,8 @@ def _is_spaced(lines: list[str]) -> bool:
     top, *body = (line for line in lines if len(line.split()) == width)
     if width < 2 or 2 * len(body) + 1 < len(lines) or all(any(readings(x)) for x in body):
         return False  # 3 May 2020 is one cell.
-    even = len({line.count("\t") for line in lines[lines.index(top) :]}) == 1
-    if "\t" in body[-1] and not re.search(rf"\d\.? {' ' * even}+[-\d]", body[-1]):
-        return False  # Tabs are enough.
+    if "\t" in body[-1] and (top.count("\t") == body[-1].count("\t") or "\t" not in top):
+        return bool(re.search(r"\d\.?  +[-\d]", body[-1]))  # Tabs are enough, but for this.
     figures = min(sum(map(is_number, line.split())) for line in body)
     if figures == 1 < width - 1 and not re.search(r'  |"', top + body[-1]):
         raise LessonsError(

@@ -9,15 +9,12 @@ from lessons_lib.modeling.number_columns import NUMBER_GAPS, is_number
 
 YEAR = re.compile(r"(18|19|20)\d\d")
 _DATE = re.compile(r"\d+[-/.:]\d[-\d/.:TZ+ ]*")
-_SLIP = re.compile(  # What people type where a number should be
-    r"(?i)[-–—*]+|[<>~≤≥]\s?(\d.*|lo[dq])|#\S+[!?]|n\.?/?[ad]\.?|absent|none|nil|missing|unknown"
-    r"|refused|pending|tb[acd]|dn[fs]|(not|don't) \w+"
-)
+_SLIP = re.compile(r"(?i)[-–—*]+|[<>~≤≥].+|#\S+[!?]|n\.?/?[ad]\.?|absent|none|missing|unknown")
 
 
 @lru_cache(4096)
 def kind_of(cell: str) -> str:
-    """Return "number", "date", "word", or "" for a gap or a slip such as "absent"."""
+    """Return "number", "date", "word", or "" for a gap or what people type in place of a number."""
     if cell in NUMBER_GAPS or _SLIP.fullmatch(cell):
         return ""
     return "number" if is_number(cell) else "date" if _DATE.fullmatch(cell) else "word"
@@ -25,6 +22,10 @@ def kind_of(cell: str) -> str:
 
 def has_figure(row: Row) -> bool:
     return any(kind_of(cell) in ("number", "date") for cell in row.filled)
+
+
+def _look(word: str) -> tuple[bool, bool, bool]:
+    return word[0].islower(), "@" in word, any(map(str.isdigit, word))
 
 
 class Shape:
@@ -39,11 +40,9 @@ class Shape:
         for column in range(max(len(row.cells) for row in lower)):
             kinds = [kind for row in lower if (kind := kind_of(row.cell(column)))]
             for kind in ("date", "number"):
-                if 2 * kinds.count(kind) >= len(kinds) + (lower[0] is wide[0]) and kinds:
+                if kinds and 2 * kinds.count(kind) >= len(kinds) + (lower[0] is wide[0]):
                     self.figures[column] = kind
-        body = list(filter(self.fits, lower)) or lower
-        self.width = median_low(len(row.filled) for row in body)
-        self.is_spaced = all(row.is_prose for row in body)
+        self.width = median_low(len(row.filled) for row in [*filter(self.fits, lower)] or lower)
 
     def below(self, row: Row) -> list[Row]:
         return [other for other in self.rows if other.line > row.line][:30]
@@ -59,10 +58,15 @@ class Shape:
 
     def could_be_names(self, row: Row) -> bool:
         """Return whether a row differs from the body as a header would."""
-        words, label = self.words(row), row.filled[0]
-        if self.fits(row):  # As in name,age,1,2 or land,2020,2021
-            return (bool(words) and kind_of(label) == "word") or self._is_numbered(row)
-        return bool(words) if self.figures else not any(map(is_number, row.filled))
+        if not self.fits(row):
+            return bool(self.words(row)) if self.figures else not has_figure(row)
+        numbers = {i: cell for i, cell in enumerate(row.cells) if is_number(cell)}
+        beneath = [other.cell(i) for other in self.below(row)[:5] for i in numbers]
+        cells = list(numbers.values())
+        years = 0 < len({*filter(YEAR.fullmatch, cells)}) == len(cells)
+        years = years and not any(map(YEAR.fullmatch, beneath)) and any(beneath)
+        counted = cells == list(map(str, range(max(len(cells), 3 - ("." in "".join(beneath))))))
+        return years or counted or (bool(self.words(row)) and kind_of(row.filled[0]) == "word")
 
     def is_remark(self, row: Row) -> bool:
         """Return whether a row is data with remarks for its figures, as Ann,York,ill is."""
@@ -71,26 +75,12 @@ class Shape:
 
     def standing_out(self, row: Row) -> int:
         """Return in how many columns of words a row is unlike all that follows, as names are."""
-
-        def look(cell: str) -> tuple[bool, bool, bool]:
-            return cell[0].islower(), "@" in cell, any(map(str.isdigit, cell))
-
-        count, below = 0, self.below(row)
-        below = list(filter(self.fits, below)) or below[len(below) > 1 :]
+        count, below = 0, [*filter(self.fits, self.below(row))] or self.below(row)[-9:]
         for column, cell in enumerate(row.cells):
             beneath = [other.cell(column) for other in below if other.cell(column)]
             if cell and beneath and column not in self.figures and cell not in beneath:
-                looks = set(map(look, beneath))
                 is_category = 3 * len(set(beneath)) <= len(beneath)
-                count += is_category or (len(looks) == 1 and look(cell) not in looks)
+                count += is_category or (
+                    _look(cell) not in (looks := {*map(_look, beneath)}) and len(looks) == 1
+                )
         return count
-
-    def _is_numbered(self, row: Row) -> bool:
-        """Return whether a row's numbers are years above other values, or 0, 1, 2 as in pandas."""
-        named = {i: cell for i, cell in enumerate(row.cells) if is_number(cell)}
-        cells = list(named.values())
-        beneath = [other.cell(i) for other in self.below(row)[:5] for i in named]
-        if all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells):
-            return not all(map(YEAR.fullmatch, beneath))
-        counted = cells == list(map(str, range(len(cells))))
-        return counted and len(cells) > 2 - any("." in cell for cell in beneath)

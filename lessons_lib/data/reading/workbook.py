@@ -13,7 +13,8 @@ from zlib import error as ZlibError
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from lessons_lib.data.reading.text import Options, Reading, read_text_table
+from lessons_lib.data.reading.lines import Options
+from lessons_lib.data.reading.text import Reading, read_text_table
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.number_columns import mark_shown
 
