@@ -17,8 +17,8 @@ NAMES = ["log_girth", "log_mass"]
 
 
 def least_squares(x: Any, y: Any) -> Pair:
-    slope, intercept = np.polyfit(x, y, 1)
-    return intercept, slope
+    slope = np.cov(x, y)[0, 1] / np.var(x, ddof=1)
+    return np.mean(y) - slope * np.mean(x), slope
 
 
 def typical_kg(line: Pair, trees: pd.DataFrame) -> Floats:
@@ -51,12 +51,17 @@ def residuals(x: Floats, y: Floats, line: Pair) -> Floats:
 
 
 @lesson.given
-def fit(logs: pd.DataFrame, weighed: pd.DataFrame, line: Pair) -> Any:
+def fit_to_logs(logs: pd.DataFrame) -> Any:
+    return smf.ols("log_mass ~ log_girth", logs).fit()
+
+
+@lesson.given
+def fit(logs: pd.DataFrame, weighed: pd.DataFrame, line: Pair, fit_to_logs: Any) -> Any:
     """The regression that gave the student's line, so that a slip in it is followed through."""
-    for table in (logs, logs.iloc[:, ::-1], weighed):
+    for table in (logs.iloc[:, ::-1], weighed):
         if np.allclose(least_squares(*table.to_numpy().T), line, rtol=5e-3):
             return smf.ols("log_mass ~ log_girth", table.set_axis(NAMES, axis="columns")).fit()
-    return smf.ols("log_mass ~ log_girth", logs).fit()
+    return fit_to_logs
 
 
 @lesson.exercise(
@@ -154,7 +159,8 @@ ASKED = np.array([100, 500])
     ],
 )
 def bent_masses(logs: pd.DataFrame) -> Pair:
-    quadratic = np.polyfit(logs["log_girth"], logs["log_mass"], deg=2)
+    known = logs.dropna()  # A formula would pass over a gap, but `polyfit` cannot.
+    quadratic = np.polyfit(known["log_girth"], known["log_mass"], deg=2)
     bent_masses = tuple(np.exp(np.polyval(quadratic, np.log([100, 500]))))
     return bent_masses
 
@@ -669,13 +675,14 @@ def as_for_the_wood(
     sawmill: pd.DataFrame, standing: pd.DataFrame, line: Pair, mean_ratio: float, wood_tonnes: float
 ) -> float:
     """The miss by whichever method gave the student's own total, so that a slip costs once."""
-    methods: list[Callable[[pd.DataFrame], float]] = [
-        lambda trees: typical_kg(line, trees).sum() * mean_ratio,
-        lambda trees: typical_kg(line, trees).sum(),
-        lambda trees: typical_kg(line, trees.agg(["mean"]))[0] * len(trees) * mean_ratio,
-    ]
-    total = min(methods, key=lambda method: abs(method(standing) / 1000 - wood_tonnes))
-    return 100 * (total(sawmill) / sawmill["mass_kg"].sum() - 1)
+
+    def by_each_method(trees: pd.DataFrame) -> Floats:
+        total = typical_kg(line, trees).sum()
+        of_average_trees = np.exp(line[0]) * trees["girth_cm"].mean() ** line[1] * len(trees)
+        return np.array([total * mean_ratio, total, of_average_trees * mean_ratio])
+
+    method = np.argmin(np.abs(by_each_method(standing) / 1000 - wood_tonnes))
+    return 100 * (by_each_method(sawmill)[method] / sawmill["mass_kg"].sum() - 1)
 
 
 # Its solution names `wood_tonnes` only to say that this step follows from that one.

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from scipy.linalg import lstsq
 
 from lessons_lib import error_curve, rmse
 from lessons_lib.practice import Choice, Floats, Lesson, Mistake
@@ -30,7 +31,7 @@ def misses(train: Rows, test: Rows | None = None, *, intercept: bool = True) -> 
         return np.column_stack([np.ones(len(X)), X]) if intercept else X
 
     X, y = test or train
-    return y - design(X) @ np.linalg.lstsq(design(train[0]), train[1])[0]
+    return y - design(X) @ lstsq(design(train[0]), train[1], lapack_driver="gelsy")[0]
 
 
 def error(train: Rows, test: Rows | None = None, *, intercept: bool = True) -> float:

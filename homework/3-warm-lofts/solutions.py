@@ -61,6 +61,12 @@ def adjusting_for(names: list[str]) -> Callable[[Pair, Columns], Pair]:
 
 
 @lesson.given
+def facts(homes: pd.DataFrame, survey: list[str]) -> pd.DataFrame:
+    """A formula takes time over every column, used or not."""
+    return homes.drop(columns=survey)
+
+
+@lesson.given
 def held_fixed(columns: Columns, slopes: Pair) -> list[str]:
     """What the student's own second regression held fixed."""
     choices = [CONFOUNDERS, *(names for names, _ in ADJUSTMENTS.values())]
@@ -77,10 +83,11 @@ def held_fixed(columns: Columns, slopes: Pair) -> list[str]:
         for name, (names, message) in ADJUSTMENTS.items()
     ],
 )
-def slopes(homes: pd.DataFrame) -> Pair:
+def slopes(homes: pd.DataFrame, survey: list[str]) -> Pair:
+    facts = homes.drop(columns=survey)
     alone, _ = np.polyfit(homes["insulation"], homes["gas"], deg=1)
     held_fixed = ["age", "area", "kind"]  # The confounders, and not the mediator.
-    adjusted = smf.ols("gas ~ insulation + " + " + ".join(held_fixed), homes).fit()
+    adjusted = smf.ols("gas ~ insulation + " + " + ".join(held_fixed), facts).fit()
     slopes = (alone, adjusted.params["insulation"])
     return slopes
 
@@ -131,8 +138,8 @@ def separate_fits(columns: Columns, held_fixed: list[str]) -> tuple[float, ...]:
         ),
     ],
 )
-def kind_slopes(homes: pd.DataFrame, held_fixed: list[str]) -> tuple[float, ...]:
-    crossed = smf.ols("gas ~ insulation * kind + " + " + ".join(held_fixed), homes).fit().params
+def kind_slopes(facts: pd.DataFrame, held_fixed: list[str]) -> tuple[float, ...]:
+    crossed = smf.ols("gas ~ insulation * kind + " + " + ".join(held_fixed), facts).fit().params
     base = crossed["insulation"]
     gaps = crossed["insulation:kind[T.semi]"], crossed["insulation:kind[T.terrace]"]
     kind_slopes = (base, base + gaps[0], base + gaps[1])

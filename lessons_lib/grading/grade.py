@@ -16,6 +16,7 @@ from lessons_lib.grading.sheet import SHEET, read_sheet, sheet_bytes
 from lessons_lib.grading.spreadsheets import csv_bytes, number_text
 from lessons_lib.grading.submissions import read_submissions
 from lessons_lib.grading.values import counted
+from lessons_lib.modeling.threads import one_thread
 
 FORMAT = 1
 # An earlier run's files that could be taken for this one's
@@ -37,7 +38,8 @@ def grade(
     handed_in, clutter = read_submissions(source, assignment)
     if roster:
         handed_in = [f for f in handed_in if (source / f.path).resolve() != roster.path.resolve()]
-    results = mark_class(assignment, gather(handed_in, roster, assignment.name))
+    with one_thread():
+        results = mark_class(assignment, gather(handed_in, roster, assignment.name))
     unused = apply_entries(results, sheet.entries, assignment)
 
     news = _news(results, roster, unused) + (gradebook.notes if gradebook else [])

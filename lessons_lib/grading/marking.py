@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from lessons_lib.exercises.coding import Exercise
 from lessons_lib.exercises.compare import WrongForm, conform
@@ -162,8 +163,13 @@ class _Steps:
         if answer.failure:
             mark = Mark("wrong", 0, answer.failure, misshapen=True)
         else:
-            mark = assessed(self.variant.exercise(item.name), item.points, answer.results)
-            if mark.state == "mistake" or mark.is_unexplained:
+            exercise = self.variant.exercise(item.name)
+            if _same(answer.results, self.variant.right_results(item.name)):
+                exercise = replace(exercise, also=())  # They take time, and are not needed.
+            mark = assessed(exercise, item.points, answer.results)
+            # Any method gives NaN from an earlier gap, so NaN shows none of them.
+            has_gap = pd.isna(list(leaves(answer.results))).any()
+            if (mark.state == "mistake" or mark.is_unexplained) and not has_gap:
                 mark = self._followed_through(item, mark)
         if mark.is_unexplained:
             return replace(mark, expected=tuple(self.variant.right_results(item.name)))
@@ -284,7 +290,7 @@ def _same(given: list[Any], ours: list[Any]) -> bool:
     mine, theirs = list(leaves(ours)), list(leaves(given))
     try:
         return len(mine) == len(theirs) and np.allclose(theirs, mine, rtol=1e-9, atol=0)
-    except TypeError:
+    except (TypeError, OverflowError):
         return mine == theirs
 
 

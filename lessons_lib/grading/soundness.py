@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -20,6 +21,7 @@ from lessons_lib.grading.marking import Mark, assessed, mark_answers
 from lessons_lib.grading.values import decode, encode, leaves
 from lessons_lib.grading.variant import Variant
 from lessons_lib.grading.work import Answer, read_work
+from lessons_lib.modeling.threads import one_thread
 from lessons_lib.notebook_file import Notebook, code_cells
 
 MOST_FOR_A_CLASSMATE = 1 / 5
@@ -33,7 +35,7 @@ class Findings:
     copied: for each login, the share of the coding points that another's answers would earn.
     """
 
-    faults: dict[str, list[str]] = field(default_factory=dict)
+    faults: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     copied: list[float] = field(default_factory=list)
 
     @property
@@ -47,38 +49,48 @@ class Findings:
 
 def check_variants(assignment: Assignment, count: int) -> Findings:
     """Try this many logins: the solutions, the other right answers, the mistakes, and copying."""
-    findings, before = Findings(), None
-    coding = sum(assignment.items[name].points for name in assignment.exercises)
+    findings = Findings()
+    before: dict[str, Answer] = {}
     logins = [f"student{number}" for number in range(1, count + 1)]
     for login in tqdm(logins, desc="Checking", unit="login", leave=False, disable=None):
-        faults: list[str] = []
-        answers = {}
         try:
             variant = Variant(assignment, login)
         except Exception as error:
-            findings.faults.setdefault(f"the data cell fails: {error!r}", []).append(login)
+            findings.faults[f"the data cell fails: {error!r}"].append(login)
             continue
-        for name in assignment.exercises:
-            try:
-                with quietly():
-                    exercise = variant.exercise(name)
-                    answers[name] = Answer(as_recorded(exercise, variant.right(name)))
-                    faults += _unfair(exercise, variant.right(name))
-            except Exception as error:
-                faults.append(f"{name} fails: {type(error).__name__}: {error}")
-        if before is not None and coding:
-            marks = mark_answers(assignment, before, lambda _, same=variant: same)  # type: ignore[misc]
-            earning = [name for name, mark in marks.items() if mark.points]
-            findings.copied.append(sum(marks[name].points or 0 for name in earning) / coding)
-            if findings.copied[-1] >= MOST_FOR_A_CLASSMATE:
-                faults.append(
-                    "a classmate's answers earn a fifth or more of the coding points, from "
-                    f"{', '.join(earning)}. Make those depend more on the data"
-                )
+        with quietly(), one_thread():
+            answers, faults = _worked(assignment, variant)
+            earned = _earned(assignment, before, variant)
+        findings.copied += [sum(earned.values())] if before else []
+        if sum(earned.values()) >= MOST_FOR_A_CLASSMATE:
+            faults.append(
+                "a classmate's answers earn a fifth or more of the coding points, from "
+                f"{', '.join(earned)}. Make those depend more on the data"
+            )
         for fault in faults:
-            findings.faults.setdefault(fault, []).append(login)
+            findings.faults[fault].append(login)
         before = answers
     return findings
+
+
+def _worked(assignment: Assignment, variant: Variant) -> tuple[dict[str, Answer], list[str]]:
+    """One login's right answers, and the faults that its data shows."""
+    answers, faults = {}, list[str]()
+    for name in assignment.exercises:
+        try:
+            exercise = variant.exercise(name)
+            answers[name] = Answer(as_recorded(exercise, variant.right(name)))
+            faults += _unfair(exercise, variant.right(name))
+        except Exception as error:
+            faults.append(f"{name} fails: {type(error).__name__}: {error}")
+    return answers, faults
+
+
+def _earned(assignment: Assignment, answers: dict[str, Answer], own: Variant) -> dict[str, float]:
+    """The share of the coding points that each of these answers earns on this data, if any."""
+    coding = sum(assignment.items[name].points for name in assignment.exercises)
+    marks = mark_answers(assignment, answers, lambda _: own)
+    return {name: mark.points / coding for name, mark in marks.items() if mark.points}
 
 
 def as_recorded(exercise: Exercise, answer: object) -> list[Any]:

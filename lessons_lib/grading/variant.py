@@ -1,9 +1,8 @@
 """One student's version of an assignment, made again from the teacher's source."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,43 +17,61 @@ _FEWEST_DIGITS = 3  # Rounded further, many students' answers are the same.
 _OF_ONE_ANSWER = {"right", "answer", "as_given", "inputs"}  # What a check hands to a given
 
 
-class Variant:
-    """The data that a student's hand-out drew, and the exercises as they stand on that data.
+class _Remembered(Givens):
+    """Givens that are each worked out once, when they are first asked for."""
 
-    Each solution and each given is worked out once, when it is first asked for.
-    """
+    def __init__(self, assignment: Assignment, values: Mapping[str, object]) -> None:
+        super().__init__(assignment.givens)
+        self.values_so_far = dict(values)
+        self._made_from = assignment.made_from
+
+    def value(self, name: str, /, **known: object) -> object:
+        if name in known:
+            return super().value(name, **known)
+        if name not in self.values_so_far:
+            if self._made_from.get(name, set()) & _OF_ONE_ANSWER:
+                return super().value(name, **known)
+            self.values_so_far[name] = super().value(name)
+        return _fresh(self.values_so_far[name])
+
+
+class Variant:
+    """The data that a student's hand-out drew, and the exercises as they stand on that data."""
 
     def __init__(self, assignment: Assignment, student: str) -> None:
         self._assignment = assignment
         self.data: dict[str, Any] = {"STUDENT": student}
         with quietly():
             exec(assignment.data_code, self.data)
-        self._givens = Givens()
-        self._set(self.data, anew=assignment.givens)
+        self._start_from(self.data)
+
+    def _start_from(self, values: Mapping[str, object]) -> None:
+        self._givens = _Remembered(self._assignment, values)
+        self._exercises: dict[str, Exercise] = {}
+        self._results: dict[str, list[Any]] = {}
 
     def following(self, own: Mapping[str, object]) -> "Variant":
         """This variant, going on from the student's own answers to these items."""
         values = {self._assignment.exercises[item].solve.__name__: own[item] for item in own}
+        unmoved = {
+            name: value
+            for name, value in self._givens.values_so_far.items()
+            if name in self.data or not self._assignment.made_from[name] & values.keys()
+        }
         other = copy(self)
-        other._givens = Givens(self._givens)
-        affected = [
-            name for name, used in self._assignment.made_from.items() if used & values.keys()
-        ]
-        other._set(values, anew=[name for name in affected if name not in self.data])
+        other._start_from(unmoved | values)
         return other
 
     def exercise(self, name: str) -> Exercise:
         """The exercise on this data."""
         if name not in self._exercises:
-            task = self._assignment.exercises[name]
+            task, givens = self._assignment.exercises[name], self._givens
             given = task.solve.__name__
             # A variable of the data cell, or a declared given, may have the solution's name.
-            is_given = self._assignment.givens[given] is task.solve and given not in self.data
+            is_given = givens[given] is task.solve and given not in self.data
+            solve = (lambda: givens.value(given)) if is_given else task.solve
             self._exercises[name] = replace(
-                task,
-                givens=self._givens,
-                solve=self._givens[given] if is_given else self._once(task.solve),
-                fewest_digits=_FEWEST_DIGITS,
+                task, givens=givens, solve=solve, fewest_digits=_FEWEST_DIGITS
             )
         return self._exercises[name]
 
@@ -64,19 +81,9 @@ class Variant:
 
     def right_results(self, name: str) -> list[Any]:
         """What the solution's cell would record."""
-        return self.exercise(name).results(self.right(name))
-
-    def _set(self, values: Mapping[str, object], anew: Iterable[str]) -> None:
-        self._exercises: dict[str, Exercise] = {}
-        for name in anew:
-            make = self._assignment.givens[name]
-            varies = self._assignment.made_from[name] & _OF_ONE_ANSWER
-            self._givens[name] = make if varies else self._once(make)
-        self._givens.update({name: partial(_fresh, value) for name, value in values.items()})
-
-    def _once(self, make: Callable[..., Any]) -> Callable[..., Any]:
-        made = cache(lambda: self._givens.call(make))
-        return lambda: _fresh(made())
+        if name not in self._results:
+            self._results[name] = self.exercise(name).results(self.right(name))
+        return self._results[name]
 
 
 def _fresh(value: Any, /) -> Any:

@@ -17,10 +17,12 @@ from tempfile import TemporaryDirectory
 from nbformat.v4 import new_code_cell
 
 from lessons_lib.archives import zip_bytes
+from lessons_lib.exercises.running import quietly
 from lessons_lib.grading import handout
 from lessons_lib.grading.assignment import read_assignment
 from lessons_lib.grading.cells import items_in, stub_and_call
 from lessons_lib.grading.variant import Variant
+from lessons_lib.modeling.threads import one_thread
 from tests.grading.classroom import (
     EXAMPLE_FOLDER,
     HOMEWORK,
@@ -32,7 +34,7 @@ from tests.grading.classroom import (
 )
 from tests.lab import LESSONS
 
-SMALL, LARGE, FOR_NBGRADER = 12, 120, 3
+SMALL, LARGE, FOR_NBGRADER = 30, 300, 3
 # Of the coding answers, these shares are a named mistake, and wrong in no known way.
 MISTAKEN, WRONG = 0.2, 0.1
 SPOIL = f"from {__spec__.name} import spoilt\n{{0}} = spoilt({{1!r}}, STUDENT, {{2!r}}, {{3}})"
@@ -69,7 +71,8 @@ def submission(assignment, login):
             mistake = rng.randrange(len(exercise.mistakes)) if is_named else None
             spoil = SPOIL.format(exercise.solve.__name__, str(assignment.folder), item, mistake)
             answers[item] = f"{exercise.code}\n{spoil}"
-    return saved(worked(login, answers, assignment))
+    with one_thread(), quietly():
+        return saved(worked(login, answers, assignment))
 
 
 def time_ours(assignment, scratch):

@@ -86,6 +86,13 @@ def test_a_slip_is_named_and_costs_nothing_later(name, item, old, new, mistake):
     assert short_of_full(name, found) == {item: mistake}
 
 
+def test_nan_is_neither_followed_through_nor_diagnosed():
+    gaps = "logs = np.log(felled).set_axis(['log_girth', 'log_mass'], axis='columns')"
+    found = marks("homework-1", {"logs": gaps, "losses": "losses = np.nan, np.nan"})
+    assert (found["logs"].mistake, found["losses"].points) == ("gaps-kept", 0)
+    assert "NaN" in found["losses"].message
+
+
 @pytest.mark.parametrize(
     ("name", "table", "digest"),
     [

@@ -92,6 +92,7 @@ WRONG, UNDECIDED = "wrong 0", "undecided 0"
         ({"se": 1.2345}, [RIGHT, RIGHT, WRONG, UNDECIDED, UNDECIDED]),
         ({"se": 0.00012345}, [RIGHT, RIGHT, WRONG, UNDECIDED, UNDECIDED]),
         ({"se": 1.2345, "margin": 77.7, "limits": (1, 2)}, [RIGHT, RIGHT, WRONG, WRONG, WRONG]),
+        ({"se": np.nan}, [RIGHT, RIGHT, WRONG, WRONG, WRONG]),
         ({"sd": np.ptp}, [RIGHT, WRONG, UNDECIDED, UNDECIDED, UNDECIDED]),
     ],
 )
