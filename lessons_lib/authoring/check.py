@@ -1,10 +1,15 @@
 """`lessons check`: every check, for any course."""
 
+import gc
 import os
 import shutil
+import signal
 import traceback
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,13 +43,12 @@ def check_course(course: Course, named: Sequence[Path] = (), *, store: bool = Fa
                 f"Outputs cannot be checked without the {source.name}: {why_missing(source)}. "
                 "Run `lessons data` with a network."
             )
-    mpl.use("agg")
-    problems = {
-        lesson: reading_problems(course, lesson, store=store)
-        for lesson in tqdm(lessons, "Reading", unit="lesson", leave=False, disable=None)
-    }
-    for lesson, lines in running_problems(course, lessons).items():
-        problems[lesson] += lines
+    # Reading takes about as long as running, so two other processes do it meanwhile.
+    with ProcessPoolExecutor(2, get_context("spawn"), _start_reader) as readers:
+        reading = readers.map(partial(reading_problems, course, store=store), lessons)
+        running = running_problems(course, lessons)
+        read = tqdm(reading, "Reading", len(lessons), unit="lesson", leave=False, disable=None)
+        problems = {one: lines + running[one] for one, lines in zip(lessons, read, strict=True)}
     if not named and (lines := list(naming_problems(course))):
         problems[course.folder / "course.toml"] = lines
     return problems
@@ -134,6 +138,12 @@ def naming_problems(course: Course) -> Iterator[str]:
             and path not in map(course.practice_of, course.lessons)
         ):
             yield from checks.private_imports(path)
+
+
+def _start_reader() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback.
+    gc.set_threshold(200_000)  # As for a command
+    mpl.use("agg")
 
 
 def _listed(course: Course, path: Path) -> Path:
