@@ -2,9 +2,15 @@
 
 import io
 import json
+import os
+import shutil
 import subprocess
-import tarfile
+import sys
+import zipfile
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -14,47 +20,75 @@ from lessons_lib.notebook_file import (
     activity,
     code_cells,
     notebook_bytes,
-    parse_notebook,
     read_notebook,
     stub_and_check,
 )
-from lessons_lib.practice.catalog import find_item
 from lessons_lib.workspace.merge import as_delivered
 from tests.course import COURSE
 
-COMMITS = {"0.1.0": "7d28c33", "0.2.0": "1455b15"}
+COMMITS = {"0.1.0": "7d28c33", "0.2.0": "1455b15", "format 2": "68f055f"}
 RELEASED = COURSE.folder / "stored" / "released.json"
+# Run by the earlier release, in its work folder: each question is answered, and each solution read.
+STUDENT = """
+import json, sys
+from lessons_lib import exercise, question
+names = json.load(sys.stdin)
+for item in map(question, names["question"]):
+    for letter, choice in zip("abcdefg", getattr(item, "choices", [])):
+        if choice.right:
+            item.check(letter)
+for name in names["exercise"]:
+    exercise(name).solution()
+print(json.dumps({name: exercise(name).code for name in names["exercise"]}))
+"""
+_scratch = TemporaryDirectory()
 
 
-def released_notebooks(release):
-    command = [
-        "git",
-        "-C",
-        Path(__file__).parent.parent,
-        "archive",
-        f"{COMMITS[release]}:notebooks",
-    ]
+@cache
+def checkout(release):
+    command = ["git", "archive", "--format=zip", COMMITS[release]]
     try:
-        archive = subprocess.run(command, capture_output=True, check=True).stdout
+        archive = subprocess.check_output(command, cwd=Path(__file__).parent.parent)
     except (OSError, subprocess.CalledProcessError):
         pytest.skip("needs the repository's history")
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        return {f.name: parse_notebook(tar.extractfile(f).read(), Path(f.name)) for f in tar}
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder := Path(_scratch.name, release))
+    return folder
 
 
 def old_work_folder(release, folder):
-    """That release's notebooks, with every exercise answered, and a setting changed."""
-    folder.mkdir()
-    for name, notebook in released_notebooks(release).items():
-        for cell in code_cells(notebook):
-            cell.update(outputs=[], execution_count=None)
-            if (found := activity(cell)) and found.kind == "exercise":
-                answer = find_item(COURSE, found.name).code
-                cell["source"] = f"# Mine\n{answer}\n{stub_and_check(cell['source'])[1]}"
-            elif "FILE = None" in cell["source"]:
-                cell["source"] += "\n# Mine"
-        (folder / name).write_bytes(notebook_bytes(notebook))
+    """As that release made it, with everything answered in its way, and a setting changed."""
+    return shutil.copytree(_worked_in(release), folder)
+
+
+@cache
+def _worked_in(release):
+    def run(*words, given=""):
+        environment = os.environ | {"PYTHONPATH": str(checkout(release)), "LESSONS_OFFLINE": "1"}
+        command = [sys.executable, "-c", *words]
+        return subprocess.check_output(command, input=given, cwd=folder, env=environment, text=True)
+
+    (folder := checkout(release) / "work").mkdir()
+    run("from lessons_lib.cli import main; main()", "start", ".", "--no-lab")
+    notebooks = {path: read_notebook(path) for path in folder.glob("*.ipynb")}
+    cells = [cell for notebook in notebooks.values() for cell in code_cells(notebook)]
+    names = defaultdict(list)
+    for kind, name in filter(None, map(activity, cells)):
+        names[kind].append(name)
+    answers = json.loads(run(STUDENT, given=json.dumps(names)).splitlines()[-1])
+    for cell in cells:
+        if (found := activity(cell)) and found.kind == "exercise":
+            cell["source"] = f"# Mine\n{answers[found.name]}\n{stub_and_check(cell['source'])[1]}"
+        elif "FILE = None" in cell["source"]:
+            cell["source"] += "\n# Mine"
+    for path, notebook in notebooks.items():
+        path.write_bytes(notebook_bytes(notebook))
     return folder
+
+
+def tally_in(folder):
+    """What today's release counts in a work folder: a line for the course, and for each lesson."""
+    command = [sys.executable, "-c", "from lessons_lib import tally; tally(whole_course=True)"]
+    return subprocess.check_output(command, cwd=folder, text=True).splitlines()
 
 
 def run_and_count(paths):
