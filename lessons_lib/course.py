@@ -93,8 +93,8 @@ class Course:
         listed = [self.folder / COURSE_FILE, *self.lessons, *modules, *self.files]
         paths = [file for path in [*listed, *filter(None, [self.logo])] for file in files_in(path)]
         around = {self.folder.resolve(), *self.folder.resolve().parents}
-        for path in paths:
-            if any(map(_is_private, set(path.resolve().parents) - around)):
+        for real, path in {path.resolve().parent: path for path in paths}.items():
+            if any(map(_is_private, {real, *real.parents} - around)):
                 raise LessonsError(
                     f"{path} is among homework, keys or marks, which must stay private. "
                     f"Move it, or take it out of `files` in {COURSE_FILE}."

@@ -49,9 +49,10 @@ def parse_notebook(content: bytes, path: Path) -> Notebook:
             cell.setdefault("metadata", {})
             cell["source"] = "".join(cell["source"])
             if cell["cell_type"] == "code":
-                for holder, key in _texts(cell.setdefault("outputs", [])):
-                    if not isinstance(holder[key], str):  # Joining a picture's letters is slow.
-                        holder[key] = "".join(holder[key])
+                cell.setdefault("outputs", [])
+            for holder, key in _texts(cell.get("outputs", [])):
+                if not isinstance(holder[key], str):  # Joining a picture's letters is slow.
+                    holder[key] = "".join(holder[key])
     except (AttributeError, KeyError, TypeError):
         raise LessonsError(f"{path} is not a notebook: {where}. Save it from JupyterLab.") from None
     return notebook

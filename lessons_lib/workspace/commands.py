@@ -45,7 +45,7 @@ def start(folder: Path | None, course: str | None, no_lab: bool, lab_options: li
     """
     from lessons_lib.workspace.folder import WorkFolder
     from lessons_lib.workspace.lab import open_lab
-    from lessons_lib.workspace.package import fetched, source_named
+    from lessons_lib.workspace.package import contents, fetched, source_named
     from lessons_lib.workspace.update import corrections_wait, name_was_taken
 
     work = WorkFolder(folder)
@@ -64,7 +64,8 @@ def start(folder: Path | None, course: str | None, no_lab: bool, lab_options: li
                 f'{work.path} holds "{held.title}". Name another FOLDER for "{found.title}", or '
                 "if it is a new edition of that course, run `lessons update` with this --course."
             )
-        added = work.add_what_is_missing(found, source)
+        files = contents(found)
+        added = work.add_what_is_missing(found, files, source)
         for name in (name for name, given in added.items() if given != name):
             click.echo(name_was_taken(name))
         for problem in _get_data(found):
@@ -73,7 +74,7 @@ def start(folder: Path | None, course: str | None, no_lab: bool, lab_options: li
         click.echo(
             f"Notebooks in {work.path}: {new} added, {len(found.lessons) - new} left as they were."
         )
-        if corrections_wait(work, found):
+        if corrections_wait(work, found, files):
             command = f"lessons update {typed(folder)}" if folder else "lessons update"
             click.echo(runnable(f"Corrections are waiting. To get them, run `{command}`."))
         first = work.last_worked_on(found) or work.path / found.lessons[0].name

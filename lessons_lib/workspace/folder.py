@@ -16,7 +16,7 @@ from lessons_lib.errors import LessonsError
 from lessons_lib.files import content_of, shipped, write_atomically
 from lessons_lib.notebook_file import Notebook, parse_notebook, read_notebook
 from lessons_lib.workspace.merge import Delivered, as_delivered
-from lessons_lib.workspace.package import EDITION, PACKAGED, contents
+from lessons_lib.workspace.package import EDITION, PACKAGED, Files
 
 FORMAT = 2  # Format 1 is plain notebooks, with no hidden folder.
 _DEFAULT = Path("my-lessons")
@@ -26,7 +26,7 @@ class WorkFolder:
     """A student's folder, which need not exist yet."""
 
     def __init__(self, named: Path | None) -> None:
-        self.path = named or (Path() if IN_WORK_FOLDER.is_dir() else _DEFAULT)
+        self.path = named or _unnamed()
         self.course_copy = self.path / IN_WORK_FOLDER
         self._state = self.course_copy.parent / "work.json"
         # A Path has lost the second slash of an address.
@@ -60,13 +60,12 @@ class WorkFolder:
             return read_course(self.course_copy)
         return read_course(shipped("notebooks")) if self._is_format_1() else None
 
-    def add_what_is_missing(self, course: Course, source: str) -> dict[str, str]:
-        """Copy each lesson and data file that it lacks, and change none.
+    def add_what_is_missing(self, course: Course, files: Files, source: str) -> dict[str, str]:
+        """Copy each lesson and data file that it lacks, from the course's files, and change none.
 
         Returns the name that each was given, by its name in the course.
         """
-        files, shown = contents(course), visible(course)
-        lessons = {lesson.name for lesson in course.lessons}
+        shown, lessons = visible(course), {lesson.name for lesson in course.lessons}
         added = {name: name for name in shown if not os.path.lexists(self.path / name)}
         unheld = {name for name in files if not (self.course_copy / name).exists()}
         for name in unheld.intersection(shown) - lessons - added.keys():
@@ -89,7 +88,7 @@ class WorkFolder:
             _write_if_new(self.path / given, files[name])
         return added
 
-    def keep_copies(self, files: dict[str, bytes]) -> None:
+    def keep_copies(self, files: Files) -> None:
         """Put files in the hidden copy. `course.toml`, which lists them, goes last."""
         for name in sorted(files, key=lambda name: name == COURSE_FILE):
             _write_if_new(self.course_copy / name, files[name])
@@ -159,6 +158,12 @@ def beside(name: str) -> str:
     """What the course's file is called where the student's own has its name."""
     path = PurePosixPath(name)
     return str(path.with_stem(f"{path.stem}.from-course"))
+
+
+def _unnamed() -> Path:
+    """The work folder that this is, or has under the usual name, or lies within."""
+    around = (Path.cwd(), _DEFAULT, *Path.cwd().parents)
+    return next((each for each in around if os.access(each / IN_WORK_FOLDER, os.R_OK)), _DEFAULT)
 
 
 def _write_if_new(path: Path, content: bytes) -> None:

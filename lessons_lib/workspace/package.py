@@ -19,8 +19,10 @@ ZIP_NAME = "course.zip"
 EDITION = "lessons_edition"
 PACKAGED = "packaged"
 
+Files = dict[str, bytes]
 
-def contents(course: Course) -> dict[str, bytes]:
+
+def contents(course: Course) -> Files:
     """Each file that students get, by its path. Lessons come without outputs."""
     files, lessons = course.handed_out(), set(course.lessons)
     require_small(str(course.folder), [path.stat().st_size for path in files.values()])

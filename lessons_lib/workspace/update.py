@@ -19,7 +19,7 @@ from lessons_lib.notebook_file import (
 )
 from lessons_lib.workspace.folder import WorkFolder, beside, module_of, visible
 from lessons_lib.workspace.merge import Delivered, NotTheLesson, as_delivered, digest, merge
-from lessons_lib.workspace.package import EDITION, contents
+from lessons_lib.workspace.package import EDITION, Files, contents
 
 BACKUPS = "before-update"
 # In a course: the cells of releases whose work folders kept no record of their own.
@@ -34,9 +34,8 @@ _CHANGES = {
 }
 
 
-def corrections_wait(work: WorkFolder, course: Course) -> bool:
-    """Whether an update would bring anything."""
-    files = contents(course)
+def corrections_wait(work: WorkFolder, course: Course, files: Files) -> bool:
+    """Whether an update from this course, with these files, would bring anything."""
     if any(content_of(work.course_copy / name) != content for name, content in files.items()):
         return True
     for path, lesson in work.notebooks(course).items():
@@ -61,7 +60,7 @@ def update(work: WorkFolder, course: Course, source: str) -> Iterator[str]:
     last, backups = work.last_worked_on(course), set((work.path / BACKUPS).glob("*"))
     held = [lesson.name for lesson in work.course.lessons] if work.course else []
 
-    for name, given in work.add_what_is_missing(course, source).items():
+    for name, given in work.add_what_is_missing(course, files, source).items():
         yield f"{name}: new." if given == name else name_was_taken(name)
     problems, data = [], {work.path / name: name for name in shown if name not in lessons}
     for path, name in (work.notebooks(course) | data).items():

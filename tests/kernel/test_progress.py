@@ -12,6 +12,7 @@ from lessons_lib import course, exercise, question, tally
 from lessons_lib.exercises import concept, progress
 from lessons_lib.workspace import in_notebook, progress_files
 from lessons_lib.workspace.folder import WorkFolder
+from lessons_lib.workspace.package import contents
 from lessons_lib.workspace.progress_files import SavedRecord
 from tests.course import COURSE
 
@@ -35,7 +36,7 @@ def restart(tmp_path, monkeypatch):
 @pytest.fixture
 def saved(tmp_path, restart):
     """Makes `tmp_path` a work folder, and gives the folder that its progress goes in."""
-    WorkFolder(tmp_path).add_what_is_missing(COURSE, "anywhere")
+    WorkFolder(tmp_path).add_what_is_missing(COURSE, contents(COURSE), "anywhere")
     return tmp_path / ".lessons" / "progress"
 
 

@@ -1,5 +1,6 @@
 """`lessons update`, as a whole command."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -149,6 +150,19 @@ def test_start_opens_the_notebook_last_worked_on(lessons, corrected, teacher, mo
     monkeypatch.chdir(WORK)
     lessons("start")
     assert opened == ["cooling_tea.ipynb", "second.ipynb", "second.ipynb"]
+
+
+def test_a_command_typed_below_a_work_folder_uses_it(lessons, corrected, monkeypatch):
+    monkeypatch.chdir(WORK / "data")
+    assert lessons("start", "--no-lab") == lessons("update") == 0
+    assert not WORK.exists() and b"These readings" in Path("..", LESSON.name).read_bytes()
+
+
+def test_a_text_cell_that_an_editor_left_outputs_in_is_kept(lessons, corrected):
+    notebook = json.loads(LESSON.read_bytes())
+    notebook["cells"][2]["outputs"] = left = [{"output_type": "stream", "text": ["1\n", "2"]}]
+    LESSON.write_text(json.dumps(notebook))
+    assert lessons("update") == 0 and json.loads(LESSON.read_bytes())["cells"][2]["outputs"] == left
 
 
 def test_a_folder_that_is_no_work_folder_or_is_too_new_is_refused(lessons, corrected):
