@@ -1,7 +1,9 @@
 """A student's value stands, and the lesson's cell or check that then uses it says so."""
 
 import random
+from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, writes
 
@@ -69,6 +71,66 @@ def test_another_file_loaded_by_editing_the_lessons_cell_before_it_ever_ran(othe
         assert "`x` and `y` were made from it" in said[sitting.cell("dx, dy =")]
         assert not notes_in(said[sitting.cell("huber_loss =")])
         assert names_in(sitting.run(BARGAINS)) == ["bikes"]
+
+
+@pytest.mark.parametrize(
+    ("line", "edited", "user", "name"),
+    [
+        ("RRandom(23)", "RRandom(24)", "formulas = ", "rng"),
+        ("len(train), 10, rng", "len(train), 9, rng", "formulas = ", "folds"),
+        ('y = train["log_selling_price"]', 'y = train["selling_price"]', "tree = ", "y"),
+        ("neg_root_mean_squared_error", "neg_mean_squared_error", "tree = ", "fold_rmses"),
+        ("min_samples_leaf=5", "min_samples_leaf=50", "scores.mean()", "tree"),
+    ],
+)
+def test_a_line_edited_before_it_ever_ran_is_named_until_it_is_put_back(line, edited, user, name):
+    with sitting_at(lesson_named("08")) as sitting:
+        cells = sitting.cells[: sitting.cells.index(sitting.cell(user)) + 1]
+        *_, said = (sitting.run(source.replace(line, edited)) for source in cells)
+        assert name in names_in(said) and "back" in said
+        assert not notes_in([sitting.run(source) for source in cells][-1])
+
+
+@contextmanager
+def own_lesson(folder, monkeypatch, *sources, settings=None):
+    """A sitting at a course of one lesson, with these cells after its set-up."""
+    opening = "from lessons_lib import setup\nimport numpy as np\nsetup()"
+    notebook = new_notebook(cells=list(map(new_code_cell, [opening, *sources])))
+    for cell in notebook.cells:
+        cell.metadata.tags = ["settings"] * (cell.source == settings)
+    (folder / "one.ipynb").write_text(writes(notebook))
+    course = 'title = "T"\n[[parts]]\nname = "p"\nlessons = ["one.ipynb"]'
+    (folder / "course.toml").write_text(course)
+    monkeypatch.setenv("LESSONS_COURSE", str(folder))
+    monkeypatch.chdir(folder)
+    with sitting_at(notebook) as sitting:
+        sitting.run(opening)
+        yield sitting
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "made = open('file', 'w').write('x')",
+        "made = np.savetxt('file', [1])",
+        "made = Path('file').touch()",
+        "made = np.random.normal()",
+        "made = kept.pop()",
+        "made = rng.normal()",
+    ],
+)
+def test_finding_the_lessons_value_touches_nothing_of_the_students(tmp_path, monkeypatch, line):
+    first = "from pathlib import Path\nkept = [1, 2]\nrng = np.random.default_rng(1)"
+    with own_lesson(tmp_path, monkeypatch, first, line, "print(made)") as sitting:
+        sitting.run(first)
+        sitting.run("np.random.seed(1)\nmade = 5")
+        said = sitting.run("print(made)")
+        assert bool(notes_in(said)) == ("kept" in line or "rng" in line)
+        variables = sitting.variables
+        assert (variables["made"], variables["kept"]) == (5, [1, 2])
+        assert variables["rng"].normal() == np.random.default_rng(1).normal()
+        assert np.random.normal() == np.random.RandomState(1).normal()
+        assert not (tmp_path / "file").exists()
 
 
 def test_what_was_made_from_a_changed_variable_is_named_until_it_is_made_again(line):
@@ -175,19 +237,13 @@ def test_a_wrong_answer_is_not_blamed_on_names_that_the_student_chose_for_it(lin
 
 
 def test_edited_settings_are_the_lessons_but_a_scratch_value_is_not(tmp_path, monkeypatch):
-    sources = ["from lessons_lib import setup\nimport math\nsetup()", "A, B = 1, 2", "print(A + B)"]
-    notebook = new_notebook(cells=list(map(new_code_cell, sources)))
-    notebook.cells[1].metadata.tags = ["settings"]
-    (tmp_path / "one.ipynb").write_text(writes(notebook))
-    course = 'title = "T"\n[[parts]]\nname = "p"\nlessons = ["one.ipynb"]'
-    (tmp_path / "course.toml").write_text(course)
-    monkeypatch.setenv("LESSONS_COURSE", str(tmp_path))
-    with sitting_at(notebook) as sitting:
+    sources = "A, B = 1, 2", "print(A + B)"
+    with own_lesson(tmp_path, monkeypatch, *sources, settings=sources[0]) as sitting:
         sitting.run_through()
         sitting.run("A = 5\nB = 6")
-        assert not notes_in(sitting.run(sources[2]))
+        assert not notes_in(sitting.run(sources[1]))
         sitting.run("A = 7")
-        assert "it is 7, not 5" in sitting.run(sources[2])
+        assert "it is 7, not 5" in sitting.run(sources[1])
 
 
 def test_a_notebook_of_ones_own_gets_no_notes():

@@ -29,15 +29,17 @@ class ChangeWatch:
         self._values: dict[str, Snapshot] = {}  # The lesson's, as last seen
         self._up_to_date = False
         self._changes: dict[str, Change] = {}
-        self._remade: dict[tuple[str, Step], Snapshot | None] = {}
+        self._in_vain: set[tuple[str, Statement]] = set()  # Doubts that remaking cannot settle
+        self._cell: tuple[Statement, ...] = ()  # The one that is running, or has just run
         self._is_an_answer: dict[str, bool] = {}  # Whether it was last written in an exercise
         self._earlier_ids: dict[str, int] = {}
 
     def before(self, source: str) -> None:
         """Take note of the lesson's values, if this cell could change them."""
         script = self._script = self._recogniser.script_after(source)
-        self._earlier_ids = {n: id(self._variables.get(n)) for n in bound_by(statements(source))}
-        if len(script.recognise(source)[1]) < len(statements(source)) and not self._up_to_date:
+        self._cell = statements(source)
+        self._earlier_ids = {n: id(self._variables.get(n)) for n in bound_by(self._cell)}
+        if len(script.recognise(source)[1]) < len(self._cell) and not self._up_to_date:
             for name in self._made_in.keys() - self._changes.keys():
                 self._values[name] = self._now(name)
             self._up_to_date = True
@@ -45,13 +47,13 @@ class ChangeWatch:
     def after(self, source: str, *, failed: bool, checked: list[str]) -> str | None:
         """The note for a cell that has run and has `checked` these exercises, if it needs one."""
         step, lessons = self._script.recognise(source)
-        own = [statement for statement in statements(source) if statement not in lessons]
+        own = [statement for statement in self._cell if statement not in lessons]
         # Any call of the student's may alter a variable that it never names.
         at_risk = set(self._made_in) if own and self._up_to_date else set()
         used: dict[str, Change] = {}
         used_by_student: set[str] = set()
         made_here: set[str] = set()
-        for statement in statements(source):
+        for statement in self._cell:
             reads = statement.reads(self._variables)
             if step and statement in lessons:
                 changed = self._changed(reads, step)
@@ -61,7 +63,7 @@ class ChangeWatch:
                     self._lesson_ran(statement, step, reads, changed)
             else:
                 used_by_student |= (reads - made_here) & self._changes.keys()
-                for name in filter(self._script.writers, statement.binds | statement.alters):
+                for name in filter(self._script.writers, statement.writes):
                     self._student_wrote(name, statement)
                     at_risk.discard(name)
                     self._is_an_answer[name] = bool(step and step.exercise)
@@ -135,24 +137,37 @@ class ChangeWatch:
             change, writers = self._changes[name], self._script.writers_for(name, step)
             if not writers:
                 continue
-            if change.is_sure and self._has_been_as_delivered(name, writers[-1], step):
+            missed = self._missed(name, writers[-1], step)
+            if change.was_remade or (change.is_sure and not missed):
                 found[name] = change
-            elif change.by:
-                if (name, writers[-1]) not in self._remade:
-                    made = remade(name, writers[-1].writing(name), self._variables)
-                    self._remade[name, writers[-1]] = made
-                found |= self._against(name, self._remade[name, writers[-1]])
+            elif change.by and (name, change.by) not in self._in_vain:
+                # The whole cell has run by now, so the lesson's value is also taken after it.
+                last = max(writers[-1].position, step.position if step else 0)
+                if (lessons := self._remade(name, last)) is None:
+                    self._in_vain.add((name, change.by))
+                found |= self._against(name, lessons, missed)
         return found
 
-    def _has_been_as_delivered(self, name: str, writer: Step, step: Step | None) -> bool:
-        """If not, the student's code may be a version of the lesson's that does the same."""
+    def _remade(self, name: str, last: int) -> Snapshot | None:
+        """The lesson's value after the step at this position."""
+        spoilt = self._changes.keys() | {n for statement in self._cell for n in statement.writes}
+        intact = {n: step for n, step in self._made_in.items() if n not in spoilt}
+        return remade(name, self._script.steps[: last + 1], self._variables, intact)
+
+    def _missed(self, name: str, writer: Step, step: Step | None) -> Statement | None:
+        """A statement behind the lesson's value that never ran. The student's may do the same."""
         needed = writer.writing(name)
         if step and name in self._values and is_random(self._values[name]):
-            above = (s for each in self._script.steps[: step.position] for s in each.statements)
+            above = (s for each in self._script.steps[: step.position + 1] for s in each.statements)
             needed += [statement for statement in above if name in statement.reads({})]
-        return all(statement.text in self._ran for statement in needed)
+        elif step:
+            needed += step.writing(name)
+        ran = self._ran | {statement.text for statement in self._cell}
+        return next((statement for statement in needed if statement.text not in ran), None)
 
-    def _against(self, name: str, lessons: Snapshot | None) -> dict[str, Change]:
+    def _against(
+        self, name: str, lessons: Snapshot | None, missed: Statement | None = None
+    ) -> dict[str, Change]:
         """Settle a doubt about a variable, by a copy of the lesson's that was made apart."""
         if lessons is None:
             return {}
@@ -160,7 +175,7 @@ class ChangeWatch:
             self._changes.pop(name)
             return {}
         change = Change.between(lessons, now, self._changes[name].by)
-        self._changes[name] = replace(change, in_its_cell=True)
+        self._changes[name] = replace(change, was_remade=True, missed=missed)
         return {name: self._changes[name]}
 
     def _used_by_check(

@@ -20,7 +20,8 @@ class Change:
     altered_by: frozenset[str] = frozenset()  # The statements that did that, if it was in place
     only_gained_columns: bool = False
     is_sure: bool = True  # If not, the student's code made it, and may have made the same
-    in_its_cell: bool = False  # The lesson's own value was never made in this kernel
+    was_remade: bool = False  # The lesson's own value was never made in this kernel
+    missed: Statement | None = None  # The lesson's statement that never ran, where it is known
 
     @staticmethod
     def between(then: Snapshot, now: Snapshot, by: Statement | None) -> "Change":
@@ -86,10 +87,13 @@ def _remedy(name: str, change: Change, script: Script, step: Step | None, *, mor
     cell = f"the cell{under} that has {_quoted(statement)}"
     if writer.is_settings:
         cell = f"the cell of settings{under}"
-    elif change.in_its_cell:
+    elif change.missed is statement:
         cell = f"the cell{under}, with the lesson's line {_quoted(statement)} back in it"
+    first = ""
+    if change.missed and change.missed is not statement:
+        first = f"put back the lesson's line {_quoted(change.missed)}, and "
     then = ", and then the lesson's cells below it" if more or writer != writers[-1] else ""
-    return f"To restore it, run {cell}{then}."
+    return f"To restore it, {first}run {cell}{then}."
 
 
 def _quoted(statement: Statement) -> str:

@@ -35,7 +35,7 @@ class Step:
 
     def writing(self, name: str) -> list[Statement]:
         """Those of its statements that assign this variable, or plainly alter it."""
-        return [s for s in self.statements if name in s.binds or name in s.alters]
+        return [s for s in self.statements if name in s.writes]
 
 
 class Script:

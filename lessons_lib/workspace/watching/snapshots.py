@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, is_dataclass
 from itertools import islice
 from numbers import Real
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ _MOST_COLUMNS = 500
 _DEEPEST = 4
 # The same number, worked out in another way, differs in its last digits.
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
+_TIMINGS = "fit_time", "score_time", "fit_time_"  # scikit-learn's, which differ at every run
 _GENERATORS = np.random.Generator, np.random.RandomState, np.random.BitGenerator
 
 
@@ -81,7 +82,8 @@ def is_random(taken: Snapshot) -> bool:
 def _snapshot(value: Any, room: int, depth: int) -> Snapshot:
     def each(parts: dict[Any, Any]) -> dict[Any, Snapshot]:
         share = max(room // max(len(parts), 1), 100)
-        return {key: _snapshot(part, share, depth - 1) for key, part in parts.items()}
+        steady = (key for key in parts if not str(key).endswith(_TIMINGS))
+        return {key: _snapshot(parts[key], share, depth - 1) for key in steady}
 
     match value:
         case Real() | np.bool_():
@@ -93,11 +95,15 @@ def _snapshot(value: Any, room: int, depth: int) -> Snapshot:
         case pd.Series():
             column = value.iloc[:: _step(len(value), room // 10)]
             return Snapshot("column", value.shape, column.to_frame(0).copy())
+        case np.ndarray() if value.size and hasattr(value.flat[0], "fit"):  # An ensemble's models
+            return _snapshot(list(value.flat), room, depth)
         case np.ndarray() | pd.Index():
             flat = np.asarray(value).flat
             return Snapshot("array", value.shape, flat[:: _step(value.size, room)])
-        case FunctionType(__code__=code):
-            return Snapshot("function", (), (code.co_code, code.co_names, code.co_consts))
+        case FunctionType():
+            defaults = [value.__defaults__, value.__kwdefaults__]
+            code = Snapshot("plain", (), _instructions(value.__code__))
+            return Snapshot("function", (), {"code": code, **each({"defaults": defaults})})
         case type() | ModuleType():
             return Snapshot("plain", (), value)
         case np.random.Generator():
@@ -122,13 +128,20 @@ def _snapshot(value: Any, room: int, depth: int) -> Snapshot:
     return Snapshot(type(value), (), each(_attributes(value)))
 
 
+def _instructions(code: CodeType) -> tuple[object, ...]:
+    """What the code does, wherever it was written."""
+    constants = [_instructions(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    return code.co_code, code.co_names, constants
+
+
 def _attributes(value: Any) -> dict[str, Any]:
     if hasattr(value, "params"):  # A statsmodels fit, whose other attributes fill in with use
         return {"params": value.params}
+    hidden = () if hasattr(value, "fit") else _GENERATORS  # Using a model draws no numbers.
     return {
         name: part
         for name, part in getattr(value, "__dict__", {}).items()
-        if isinstance(part, _GENERATORS) or not (name.startswith("_") or part is None)
+        if isinstance(part, hidden) or not (name.startswith("_") or part is None)
     }
 
 

@@ -39,6 +39,22 @@ class Statement:
         inside = () if self._defines else ast.walk(self._node)
         return {name for node in inside if (name := _root(_altered_by(node)))}
 
+    @property
+    def writes(self) -> set[str]:
+        """The variables that it binds or alters."""
+        return self.binds | self.alters
+
+    @cached_property
+    def code(self) -> CodeType:
+        """It, compiled. One that cannot be, such as a stray `return`, does nothing."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                module = ast.Module([self._node], [])
+                code: CodeType = compile(module, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                return code
+        except SyntaxError:
+            return compile("", "", "exec")
+
     @cached_property
     def attributes(self) -> set[str]:
         """The names that it has after a dot."""
@@ -64,13 +80,7 @@ class Statement:
     @cached_property
     def _accesses(self) -> list[tuple[str, str]]:
         # The compiler has already worked out scopes, and the order of evaluation.
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                module = ast.Module([self._node], [])
-                code = compile(module, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        except SyntaxError:
-            return []
-        return list(_accesses(code, "NAME|GLOBAL", nested=not self._defines))
+        return list(_accesses(self.code, "NAME|GLOBAL", nested=not self._defines))
 
 
 @cache
