@@ -8,6 +8,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.special import huber as huber_loss
 from sklearn import metrics
+from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold
 from statsmodels.gam.api import BSplines, GLMGam
@@ -18,6 +19,7 @@ from lessons_lib import (
     error_curve,
     fit_smoother,
     fold_errors,
+    forward_selection,
     huber,
     mae,
     mse,
@@ -127,6 +129,21 @@ def time_smoother(n):
     side_by_side(f"A smooth curve through {n:,} points", contenders, repeats=3)
 
 
+def time_selection(n, spurious, steps=5):
+    data, _ = table_and_folds(n, spurious)
+    x, y = data.drop(columns="y").to_numpy(), data.y.to_numpy()
+    every_row = [(np.arange(n), np.arange(n))]  # So it too scores the training error.
+    selector = SequentialFeatureSelector(
+        LinearRegression(), n_features_to_select=steps, cv=every_row
+    )
+    assert set(forward_selection(x, y, steps)) == set(selector.fit(x, y).get_support(indices=True))
+    contenders = {
+        "forward_selection": partial(forward_selection, x, y, steps),
+        "SequentialFeatureSelector": partial(selector.fit, x, y),
+    }
+    side_by_side(f"{steps} of {x.shape[1]} columns, on {n:,} rows", contenders, repeats=3)
+
+
 def time_metrics(n):
     actual, predicted = np.random.default_rng(0).normal(size=(2, n))
     rivals = {
@@ -162,6 +179,8 @@ def main():
         time_fold_errors(n, 298, "y ~ .")
     for n in 1000, 20_000:
         time_smoother(n)
+    for n in 50, 20_000:
+        time_selection(n, 28)
     for n in 1000, 1_000_000:
         time_metrics(n)
         time_folds(n)

@@ -59,6 +59,7 @@ SAME_TABLE = {
     "padded title": "Prices,,\n,,\n" + CLEAN,
     "title of two lines in quotes": '"Prices\nof things",,\n' + CLEAN,
     "export details": "Report,Prices\nMade,2021-03-04\nRows,3\n\n" + CLEAN,
+    "the World Bank's details": '"Source","WDI",\n\n"Updated","2023-03-01",\n\n' + CLEAN,
     "group names": "Item,Measures,\n" + CLEAN,
     "units": CLEAN.replace("weight\n", "weight\n,EUR,kg\n"),
     "units with a blank": CLEAN.replace("weight\n", "weight\n,,(kg)\n"),
@@ -221,6 +222,11 @@ COLUMNS = {
         "item": ["A", "B", "A", "B"],
         "n": [10, 20, 5, 6],
     },
+    "id,name,age\n1,Al,30\n2,Bo,41\n3\n": {
+        "id": [1, 2, 3],
+        "name": ["Al", "Bo", NAN],
+        "age": [30, 41, NAN],
+    },
     "height\n170\n165\n": {"height": [170, 165]},
     "Heights\n\nheight\n170\n165\n": {"height": [170, 165]},
     "height\n1,7\n1,65\n2\n": {"height": [1.7, 1.65, 2]},
@@ -259,6 +265,9 @@ REFUSED = {
     "a,b\n1,2\n3,4\nQ1,Q2\n5,6\n7,8\n": "second table, from line 4",
     "Name,Mark\n\nAl,Sick\nBo,6\nCy,7\n": "Line 1 .*a title or the column names",
     "Details,Values\nitem,price\npen,2.5\nink,3\n": "Line 1 .*a title or the column names",
+    "Title,GDP\nOut,12-05-2022\nNext,30 June\nNotes,\n1955,486\n1956,494\n1957,503\n": (
+        "header=False"
+    ),
     "a,b\na,b\n": "no rows of data",
     'shop,town,n\nA,Ely,1\nB,",2\nC,",3\n': "Line 3 .*ditto",
     'shop,town,k,n\nA,Ely,x,1\nB,",",2\nC,Hull,y,3\n': "Line 3 .*ditto",
@@ -332,6 +341,7 @@ SHOPS = "area,shop,sales\nN,A,10\nN,B,20\nS,C,60\n"
     [
         ("Shops\n" + SHOPS + "Source: us\n", r"line 1 \('Shops'\), above.*line 6 .*below"),
         (SHOPS + "Total,,90\nAverage,,30\nSD,,26.5\n", "lines 5 .*, 6 .*, 7 .*summing up"),
+        (SHOPS + "All shops,,90\nStd. dev.,,26.5\n", "lines 5 .*, 6 .*summing up"),
         (SHOPS + ",,90\n", "line 5 .*summing up"),
         (SHOPS.replace("S,", "N Total,,30\nS,") + "S Total,,60\nGrand Total,,90\n", "4 .*6 .*7 "),
         (SHOPS.replace("S,", "area,shop,sales\nS,"), "line 4 .*repeating the names"),

@@ -14,9 +14,9 @@ from lessons_lib.modeling.number_columns import as_numbers
 _NOTE = re.compile(r"(?i)[*©†].|# |```|[-=_]{3}|\(\d+ rows?|(data )?(sources?|\w*notes?|quelle) ?:")
 _SENTENCE = re.compile(r"(?i)\b(by|on|in|at|to|is|are|were|from|all|see)\b|[:\d]")
 _SUMMARY = re.compile(
-    r"(?i)\b(?:(?P<sum>(sub)?totals?|sum|summe|(ins)?gesamt|^all$|^overall$)"
+    r"(?i)\b(?:(?P<sum>(sub)?totals?|sum|summe|(ins)?gesamt|^all( \w+)?$|^overall$)"
     r"|(?P<mean>averages?|avg|mean|mittelwert)|(?P<median>median)|^(?P<min>min(imum)?)$"
-    r"|^(?P<max>max(imum)?)$|^(?P<count>count)$|^(?P<std>sd|std?\.? ?(dev)?|standard dev.*)$)\b"
+    r"|^(?P<max>max(imum)?)$|^(?P<count>count)$|^(?P<std>sd$|std$|(std?|standard)\.? ?dev\w*))\b"
 )
 
 
@@ -75,7 +75,7 @@ def below(body: Body, shape: Shape, other: Row | None) -> list[Row]:
 def summary_lines(table: pd.DataFrame) -> list[int]:
     """Return the lines that sum up others, by a label such as "North total" and their numbers."""
     words, named = table.select_dtypes(exclude=["number", "bool"]), pd.Series(dtype=object)
-    if words.size and table.size > 8 and words.tail(1).isna().all(axis=None):
+    if table.size > 8 and pd.isna(table.iloc[-1, 0]) and words.tail(1).isna().all(axis=None):
         named[table.index[-1]] = "sum"  # A total often has no label.
     labelled = [c for c in words if any(map(_statistic, {*words[c].head(99), *words[c].tail(99)}))]
     if not labelled and named.empty:

@@ -43,13 +43,18 @@ def _names_above(shape: Shape) -> tuple[list[Row], int]:
     if not top or (shape.fits(top[-1]) and not shape.could_be_names(top[-1])):
         return [], _above_bare_rows(shape, top[0] if top else next(filter(shape.fits, wide)))
     block = [top.pop()]  # The rows that stand together above the body, up to a gap or a title
-    while top and not _is_title(top[-1], block[0]):
-        is_second = _are_units(shape, block[0]) or _RESPONSE & {*block[0].filled}
-        if top[-1].line + 1 < block[0].line and not is_second:
-            if len(top[-1].filled) == len(block[0].filled) > 1 and not shape.standing_out(block[0]):
-                raise _either(top[-1], block[0])
-            break
-        block.insert(0, top.pop())
+    while top:
+        upper, lower = top.pop(), block[0]
+        is_second = _are_units(shape, lower) or _RESPONSE & {*lower.filled}
+        apart, is_title = upper.line + 1 < lower.line and not is_second, _is_title(upper, lower)
+        if not (apart or is_title):
+            block.insert(0, upper)
+            continue
+        # Rows as wide as the names could be the names, or a list of details that they belong to.
+        rival = (top and not apart and not upper.is_prose) if is_title else apart
+        if rival and len(upper.filled) == len(lower.filled) > 1 and not shape.standing_out(lower):
+            raise _either(upper, lower)
+        break
     named = {i for row in block for i, cell in enumerate(row.cells) if cell}
     rows = [block[0], *(row for row in block[1:] if not _are_units(shape, row))]
     whole = [row for row in rows if len({*row.filled} - _RESPONSE) == len(named)]

@@ -34,7 +34,9 @@ def read_text_table(text: str, options: Options) -> Reading:
     body.leave_out(titles := [r for r in top if r.filled and r not in header], "above the data")
     body.leave_out(extras.repeats(body, names), "repeating the names")
     other = extras.second_table(body, shape)
-    if options.header is None and (other or (header and extras.is_table(titles, shape))):
+    if options.header is None and (
+        other or (header and titles[2:] and extras.is_table(titles, shape))
+    ):
         raise LessonsError(
             f"It seems to hold a second table, from line {other or header[0]}. Pass the line of "
             f"the names that you want, such as header={(other or header[0]).line}. If it is all "
