@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lessons_lib.data.dates import holds_dates
 from lessons_lib.data.tables import numbers
 from lessons_lib.errors import LessonsError
 from lessons_lib.modeling.number_columns import as_numbers
@@ -19,19 +20,10 @@ USED = ("number", "category")
 DISGUISE = "left out as the response in disguise"
 COUNTER = "left out as a row counter"
 SUBJECT = "left out as the subject's label"
+DATES = "left out as dates"
+ID = "left out as an ID, which hardly repeats"
 _YES_NO = {"yes", "y", "no", "n"}
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
-)
-_DATE = (
-    r"(?i)(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:18|19|20)\d\d(?:[-/M][01]\d|[- ]?Q[1-4])"
-    r"|\d{4}-?W\d\d|Q[1-4][- ]\d{4}|[01]?\d/(?:19|20)\d\d"
-    rf"|\d{{4}}[- ]{_MONTH}"
-    rf"|(?:[a-z]{{3,6}}(?:day)?,? )?(?:\d\d?[- ])?{_MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})"
-    r"(?:[T ,]+\d\d?:.*)?"
-)
 # Matches `id`, `Store ID`, `zip_code` and `PassengerId`, but not `paid` or `LIPID`.
 _LABEL_NAME = re.compile(r"(?<![A-Za-z])(?i:id|code)$|[a-z](?:Id|ID|Code)$")
 
@@ -143,8 +135,9 @@ def column_roles(
     distinct, keep = predictors.drop_duplicates(), list(keep)
     for name, cells in predictors.items():
         role = _role(cells, distinct[name].count())
-        if name in keep and not is_text(cells) and "an ID" in role:
-            role = "number"
+        if name in keep and role in (DATES, ID):
+            # The values of such a category are all rare, so a model sees only whether it is blank.
+            role = "category" if is_text(cells) else "number"
         if role in USED and not named and name not in keep and predictors.shape[1] > 1:
             if _follows_exactly(cells, response):
                 role = DISGUISE
@@ -187,14 +180,6 @@ def is_text(cells: pd.Series) -> bool:
 def is_whole(cells: pd.Series) -> bool:
     """Return whether a column holds whole numbers, with or without gaps."""
     return not is_text(cells) and bool((cells.dropna() % 1 == 0).all())
-
-
-def holds_dates(cells: pd.Series) -> bool:
-    """Return whether a column is text that names days, months or quarters."""
-    if not is_text(cells):
-        return False
-    first = pd.Series(cells.dropna().head(5000).unique()[:200]).astype(str)
-    return bool(len(first) and first.str.fullmatch(_DATE).mean() > 0.8)
 
 
 def counts_rows(cells: pd.Series) -> bool:
@@ -249,11 +234,11 @@ def _role(cells: pd.Series, distinct_rows: int) -> str:
             return "category"
         return "left out as constant" if values else "left out as blank"
     if holds_dates(filled):
-        return "left out as dates"
+        return DATES
     if not is_text(filled) and not (_LABEL_NAME.search(str(filled.name)) and is_whole(filled)):
         return "number"
     if values > 0.9 * distinct_rows and values > len(filled) / 3:
-        return "left out as an ID, which hardly repeats"
+        return ID
     return "category"
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lessons_lib.data.preparing import column_roles, pick_columns
-from lessons_lib.data.traps import codes, copies, leaks, splits, subjects, timing
+from lessons_lib.data.traps import codes, copies, leaks, neighbours, splits, subjects, timing
 from lessons_lib.errors import LessonsError
 from tests.notebooks import made_up
 
@@ -140,7 +140,6 @@ def visits(count, each, *, jitter=0.0, traits=3):
         (12, 30, 0.3, "bird"),
         (150, 2, 0.3, "bird"),
         (60, 6, 0, None),
-        (60, 6, 0.01, None),
     ],
 )
 def test_a_subjects_rows_share_a_label(count, each, jitter, name):
@@ -148,6 +147,15 @@ def test_a_subjects_rows_share_a_label(count, each, jitter, name):
     _, repeats, _ = structure(table.assign(**{name: who}) if name else table)
     assert repeats.are_subjects and repeats.labels.nunique() > 0.8 * count
     assert repeats.labels.groupby(who).nunique().max() == 1
+
+
+@pytest.mark.parametrize(("traits", "jitter"), [(2, 0.01), (2, 0.03), (4, 0.1)])
+def test_subjects_with_no_label_are_found_by_holding_out_similar_rows(traits, jitter):
+    rng, who = np.random.default_rng(traits), np.repeat(np.arange(50), 6)
+    table = made_up.frame(rng.normal(size=(50, traits))[who] + rng.normal(0, jitter, (300, traits)))
+    table["y"] = rng.choice(["ill", "well"], 50)[who]
+    found = neighbours.find_hidden(table, "y", table.index.to_series(), None, None)
+    assert (found.labels.groupby(who).nunique() == 1).mean() > 0.8
 
 
 @pytest.mark.parametrize("spell", [int, "town {}".format])
@@ -256,6 +264,7 @@ LEAKS = {
     "filled after the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), B, np.nan)),
     "emptied after the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), np.nan, B)),
     "zero until the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), PRICE + B, 0)),
+    "dated after the event": (CHURN, pd.date_range("2020", periods=N).astype(str).where(LEFT)),
     "ticked after the event": (CHURN, np.where(LEFT, "x", None)),
     "the class, with slips": (CHURN, LEFT ^ (CHANCE < 0.03)),
     "what was cut into classes": (CHURN, C),

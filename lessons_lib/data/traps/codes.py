@@ -17,11 +17,13 @@ Codes = Mapping[str, float | Iterable[float]]
 
 _CODE = re.compile(r"-?(?:9+[6-9]?|88+|77+|66+)(?:\.9+)?|-[1-8]")
 _CLASS_NAME = re.compile(r"(?i)class|code|type|label|categor|group|species|kind|cluster")
-_COMMON_UNIT = (
-    r"(?i)(?:[mk]?g|t|oz|lb|[mck]?m|in|ft|mi|mile|m?l|min|hr?|hour|day|week|month|year|yr|°[cf]"
-    r"|[kmgt]b|k|bn|lakh|cr|crore|sq ?ft|m²|mph|km/h|kmpl|km/kg|cc|b?hp|kw)s?\.?"
+_MONEY = r"[$€£¥₹]|usd|eur|gbp|inr|chf|cad|aud|jpy|rs\.?"
+_UNIT = (
+    r"[mk]?g|t|oz|lb|st|[mck]?m|in|ft|['\"]|mi|mile|m?l|s|sec|min|hr?|hour|day|week|month|year|yr"
+    r"|°?[cf]|[kmgt]b|k|bn|lakh|cr|crore|sq ?(?:ft|m)|m[0²]|mph|km/h|kmpl|km/kg|cc|b?hp|kwh?"
 )
-_AMOUNT = re.compile(r"^-?[\d.,]*\d ?([^\d\s.,]\D{0,9})$")
+# An amount with 0 for each number, as in "0 kg", "EUR 0" or "0 ft 0 in"
+_AMOUNT = rf"(?i)(?:{_MONEY}) ?0[km]?|(?:0 ?(?:{_UNIT}|{_MONEY})s?\.? ?)+"
 
 
 def blank_unknowns(table: pd.DataFrame, unknown: Codes, *, ask: bool = True) -> pd.DataFrame:
@@ -71,10 +73,10 @@ def response_kind(response: pd.Series, kind: str | None) -> str:
         return "rare class" if counts.iloc[0] >= SWAMPING_SHARE * len(response) else "classes"
     even = counts.iloc[-1] > counts.iloc[0] / 3 or _CLASS_NAME.search(str(name))
     few = len(counts) <= (preparing.MAX_CLASSES if even else 10)
-    if few and is_whole(response) and len(response) >= 4 * len(counts):
-        values = ", ".join(f"{value:.0f}" for value in sorted(counts.index)[:10])
+    if few and (is_whole(response) or len(counts) <= 5) and len(response) >= 4 * len(counts):
+        values = ", ".join(f"{value:.15g}" for value in sorted(counts.index)[:10])
         raise LessonsError(
-            f"{name!r} takes only {len(counts)} values, all whole numbers "
+            f"{name!r} takes only {len(counts)} values "
             f"({values}{', ...' * (len(counts) > 10)}). Do they stand for classes?\n"
             "If so, set KIND = 'classes'. If they count or measure something, set KIND = 'number'."
         )
@@ -88,19 +90,25 @@ def units_taken_off(table: pd.DataFrame, picked: pd.DataFrame) -> dict[str, str]
         if not is_text(picked[name]):
             read = as_numbers(table[name].dropna().head(1000), units=True, insist=True)
             units[name] = read.unit if read else ""
-            continue
-        values = pd.Series(picked[name].dropna().head(5000).unique(), dtype=object)
-        typed = values.str.extract(_AMOUNT)[0]
-        if typed.count() > max(15, 0.8 * len(values)) and typed.nunique() <= typed.count() / 8:
-            usual = typed == typed.mode()[0]
-            units_seen = typed.dropna().str.fullmatch(_COMMON_UNIT)
-            if not usual.all() and (units_seen.mean() > 0.8 or usual.mean() > 0.9):
-                raise LessonsError(
-                    f"{name!r} holds amounts such as {values[usual].iloc[0]!r}, but also "
-                    f"{values[~usual].iloc[0]!r}.\nWrite them all in one unit in the file, "
-                    f"or add {name!r} to LEAVE_OUT."
-                )
+        elif odd := _unreadable_amounts(picked[name]):
+            raise LessonsError(
+                f"{name!r} holds amounts such as {', but also '.join(map(repr, odd))}.\n"
+                f"Write them in the file as numbers in one unit, or add {name!r} to LEAVE_OUT."
+            )
     return {name: unit for name, unit in units.items() if unit}
+
+
+def _unreadable_amounts(cells: pd.Series) -> list[str]:
+    """Return an example of each of two forms, if a column of text is amounts that were not read."""
+    values = pd.Series(cells.dropna().head(5000).unique(), dtype=object)
+    if len(values) <= 10:  # So few do no harm as categories.
+        return []
+    forms = values.str.replace(r"-?[\d.,]*\d", "0", regex=True)
+    usual = forms == forms.mode()[0]
+    one_slip = 0.9 < usual.mean() < 1 and re.fullmatch(r"0 ?[^\d\s]{1,10}", forms.mode()[0])
+    if not one_slip and forms.str.fullmatch(_AMOUNT).mean() <= 0.8:
+        return []
+    return [*values[usual].head(1), *values[~usual].head(1)]
 
 
 def _odd_values(cells: pd.Series) -> list[float]:

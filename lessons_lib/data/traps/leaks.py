@@ -1,16 +1,20 @@
 """Columns that may give the answer away. No number can tell them from very good predictors."""
 
 import re
+import warnings
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.preprocessing import PolynomialFeatures, scale
 from sklearn.tree import DecisionTreeClassifier
 
 from lessons_lib.data import preparing
-from lessons_lib.data.preparing import COUNTER, DISGUISE, USED, is_text
+from lessons_lib.data.dates import holds_dates
+from lessons_lib.data.preparing import COUNTER, DATES, DISGUISE, ID, USED, is_text
 from lessons_lib.data.traps.measures import as_scores, correlation, runs
 from lessons_lib.errors import LessonsError
 
@@ -36,6 +40,9 @@ def check_for_leaks(
     predictors, response = predictors.loc[rows], response[rows]
     against = _against_classes if is_text(response) else _against_numbers
     suspects, strong = {}, []
+    for name in roles.index[roles.isin([DATES, ID])]:
+        if sign := _telltale_gaps(predictors[name], response):
+            suspects[name] = sign
     for name in roles.index[roles.isin([*USED, DISGUISE, COUNTER])]:
         cells = predictors[name]
         if roles[name] == DISGUISE and _is_its_log(cells, response):
@@ -57,8 +64,12 @@ def check_for_leaks(
             suspects[name] = sign or "matches the response exactly"
         elif roles[name] in USED and (high or _is_named_after(cells, response)):
             strong.append(name)
+    numbers = predictors[roles.index[roles == "number"]]
+    if not suspects and not strong and is_text(response):
+        strong = _rule(numbers, response)
     if not suspects and not is_text(response):
-        parts = _formula(predictors[roles.index[roles == "number"]], response, times is not None)
+        categories = predictors[roles.index[roles == "category"]]
+        parts = _formula(numbers, categories, response, times is not None)
         for name in parts:
             partners = " and ".join(repr(other) for other in parts if other != name)
             together = f", together with {partners}" if partners else ""
@@ -106,7 +117,7 @@ def _against_numbers(cells: pd.Series, response: pd.Series) -> tuple[str, bool]:
     if _follows_from(cells, response):
         return "looks like the response itself, rounded or cut into bands", True
     if is_text(cells):
-        return "", False
+        return "", _is_nearly_bands(cells, response)
     raw, ranked = correlation(cells, response), correlation(cells.rank(), response.rank())
     share = min(max(raw**2, ranked**2), 0.999)
     if share >= _ASK:
@@ -129,6 +140,13 @@ def _agree_but_for_slips(cells: pd.Series, response: pd.Series) -> bool:
     rising = cells.rank(ascending=correlation(cells.rank(), response.rank()) > 0)
     kept = (rising - response.rank()).abs().nsmallest(int(0.9 * len(cells))).index
     return correlation(rising[kept].rank(), response[kept].rank()) ** 2 > 0.999
+
+
+def _is_nearly_bands(cells: pd.Series, response: pd.Series) -> bool:
+    """Return whether categories cover stretches of the response that just meet, end to end."""
+    low, high = (np.sort(response.groupby(cells).quantile(share)) for share in (0.05, 0.95))
+    gaps = low[1:] - high[:-1]
+    return bool(len(gaps) > 1 and gaps.min() > 0 and np.median(gaps) < np.median(high - low) / 4)
 
 
 def _is_named_after(cells: pd.Series, response: pd.Series) -> bool:
@@ -176,17 +194,21 @@ def _against_classes(cells: pd.Series, response: pd.Series) -> tuple[str, bool]:
     ask, mention = (0.94, 0.88) if coarse else (min(0.999, 0.98 + classes / len(cells)), 0.95)
     if right >= ask and np.mean(guesses == response) >= ask:
         return f"alone gives the right class for {np.mean(guesses == response):.0%} of rows", True
-    return "", bool(right >= mention)
+    # One value, such as "closed", may mark much of one class and nothing else.
+    shared = pd.crosstab(cells, response) if is_text(cells) else pd.DataFrame()
+    marks = shared.ge(0.98 * shared.sum(axis="columns"), axis="index") & (shared >= 15)
+    marks &= (shared > 0.4 * shared.sum()) & (shared.sum() < 0.7 * len(cells))
+    return "", bool(right >= mention or marks.any(axis=None))
 
 
 def _telltale_gaps(cells: pd.Series, response: pd.Series) -> str:
     """Return how a column's being blank, or off its usual value, marks one outcome, if it does."""
     patterns = {"is filled": cells.notna(), "is blank": cells.isna()}
     counts = cells.value_counts()
-    if len(counts) and counts.iloc[0] > 0.3 * len(cells):
+    if len(counts) and counts.iloc[0] > 0.2 * len(cells):
         usual = counts.index.tolist()[0]
         patterns[f"differs from {usual!r}"] = cells.notna() & (cells != usual)
-        if len(counts) == 2:
+        if len(counts) == 2 or holds_dates(cells):
             patterns[f"is {usual!r}"] = cells == usual
     common = response.mode().tolist()[0]
     outcomes = {f"is not {common!r}": response != common}
@@ -209,20 +231,51 @@ def _closeness(cells: pd.Series, response: pd.Series) -> float:
     return max(abs(correlation(as_scores(cells), outcome)) for _, outcome in outcomes.items())
 
 
-def _formula(numbers: pd.DataFrame, response: pd.Series, in_time_order: bool) -> list[str]:
-    """Return the columns of which the response is a sum or a product, if there are any."""
-    numbers = numbers.loc[:, numbers.count() > 0.7 * len(numbers)]
-    whole = pd.concat([response, numbers], axis="columns").dropna().astype(float)
-    positive = whole.loc[:, (whole > 0).all()]
-    for table in (whole, positive.apply(np.log)):
-        table = table.diff().iloc[1:] if in_time_order else table
-        table = table.loc[:, table.std() > 0]
-        if response.name not in table or not 2 < table.shape[1] < (len(table) - 10) / 2:
-            continue
-        # The inverse of the correlations holds both the share unexplained and each column's part.
-        inverse = np.linalg.inv(table.corr() + 1e-9 * np.eye(table.shape[1]))
-        if 1 / inverse[0, 0] < 5e-4:
-            partial = inverse[0] ** 2 / (inverse[0, 0] * np.diag(inverse))
-            needed = table.columns[1:][partial[1:] > 0.8].tolist()
-            return needed or [table.columns[1:][int(np.argmax(partial[1:]))]]
+def _formula(
+    numbers: pd.DataFrame, categories: pd.DataFrame, response: pd.Series, in_time_order: bool
+) -> list[str]:
+    """Return the columns from which sums and products give the response, if there are any.
+
+    A category may set an amount to add or a rate to multiply by, as a currency does.
+    """
+    whole = _complete_rows(numbers, response)
+    logs = whole.loc[:, (whole > 0).all()].apply(np.log)
+    few = categories.loc[whole.index, categories.nunique() <= 12].astype(str)
+
+    def unexplained(table: pd.DataFrame, degree: int) -> float:
+        y, X = table[response.name].to_numpy(), table.drop(columns=response.name)
+        X = scale(pd.get_dummies(X, dtype=float))
+        terms = PolynomialFeatures(degree, interaction_only=True).fit_transform(X)
+        if in_time_order:  # Series that only share a trend have unrelated steps.
+            y, terms = np.diff(y), np.diff(terms, axis=0)
+        left = y - terms @ np.linalg.lstsq(terms, y)[0]
+        return float(left.var() / y.var()) if y.var() else 1.0
+
+    trials = [(whole, 1), (logs, 1), (whole, 2), (whole.join(few), 1), (logs.join(few), 1)]
+    for table, degree in trials:
+        names = [name for name in table.columns if name != response.name]
+        width = sum(table[name].nunique() if name in few else 1 for name in names)
+        room = len(names) > 1 and width**degree < min((len(table) - 10) / 2, 150)
+        if response.name in table and room and (share := unexplained(table, degree)) < 5e-4:
+            without = pd.Series({n: unexplained(table.drop(columns=n), degree) for n in names})
+            return list(without.index[without > 5 * share + 1e-9]) or [str(without.idxmax())]
     return []
+
+
+def _rule(numbers: pd.DataFrame, response: pd.Series) -> list[str]:
+    """Return the columns whose weighted sum gives every class, as marks give a grade."""
+    X = _complete_rows(numbers, response).drop(columns=response.name)
+    y = response[X.index]
+    if X.shape[1] < 2 or y.nunique() < 2 or len(y) < 20 * (X.shape[1] + y.nunique()):
+        return []
+    with warnings.catch_warnings(action="ignore"):  # A perfect fit never converges.
+        model = LogisticRegression(C=1e4).fit(scale(X), y)
+    if (model.predict(scale(X)) == y).groupby(y).mean().min() < 0.99:
+        return []
+    weights = np.abs(model.coef_).max(axis=0)
+    return list(X.columns[weights > weights.max() / 5])
+
+
+def _complete_rows(numbers: pd.DataFrame, response: pd.Series) -> pd.DataFrame:
+    """Return the response and the columns that are mostly filled, in the rows that have all."""
+    return numbers.loc[:, numbers.count() > 0.7 * len(numbers)].join(response).dropna()

@@ -10,19 +10,20 @@ import pandas as pd
 from scipy import stats
 
 from lessons_lib.data import preparing
+from lessons_lib.data.dates import holds_dates
 from lessons_lib.data.preparing import is_text, is_whole
-from lessons_lib.data.traps.copies import joined, near_copies
 from lessons_lib.data.traps.measures import as_scores, correlation, labels_of, persistence, runs
 from lessons_lib.errors import LessonsError
 
 MIN_SUBJECTS = 4
-MANY_LEVELS = 15
+MANY_LEVELS = 10
 
 _SUBJECT_NAME = re.compile(
     r"(?i)(?:patient|subject|subj|participant|person|individual|respondent|volunteer|user|customer"
     r"|client|student|pupil|child|employee|player|athlete|speaker|household|animal|mouse|rat)"
     r"[ _.-]*(?:id|no\.?|nr|num|number|code|name|#)?|id"
 )
+_CYCLE_NAME = re.compile(r"(?i)month|mnth|hour|hr")  # No new one will ever turn up.
 _NAMED = "the name suggests it, and its values repeat"
 _ID_NAME = re.compile(r"(?<![A-Za-z])(?i:[psu]?id)$|[a-z](?:Id|ID)$")
 
@@ -56,6 +57,8 @@ def find_repeats(
             )
         return found
 
+    stems = _stems(table.drop(columns=response))
+    table = table.assign(**stems)
     distinct = table[~copies.duplicated()]
     outcome, others = distinct[response], distinct.drop(columns=response)
     scores = as_scores(outcome.astype(str) if outcome.nunique() == 2 else outcome)
@@ -67,10 +70,12 @@ def find_repeats(
     candidates = []
     for name in map(str, others):
         likeness, reason = _judge(others[name], scores, measured)
-        if reason or likeness:
-            subject = bool(reason) and group is None
+        subject = bool(reason) and group is None
+        if subject or (likeness and name not in stems):
             candidates.append((subject, reason == _NAMED, likeness, name, reason))
     subject, _, likeness, name, reason = max(candidates, default=(False, False, 0.0, "", ""))
+    if subject and name in stems:
+        return _subjects(table, [name], reason)._replace(name=name, roles={})
     if subject:
         return _subjects(table, [name], reason)
     if group is None and (traits := _shared_traits(distinct)):
@@ -78,9 +83,6 @@ def find_repeats(
         # Unless they only describe the category that was found, they mark subjects of their own.
         if not name or _sameness(labels_of(table[traits]), labels_of(table[[name]])) < 0.9:
             return hidden._replace(roles={})
-    if group is None and len(near := near_copies(distinct)):
-        reason = "they are far closer to one another than to any other rows"
-        return Repeats("sets of nearly equal rows", joined(copies, near), True, {}, reason)
     if not likeness:
         return None
     roles = {name: "category"} if is_text(table[name]) or is_whole(table[name]) else {}
@@ -96,6 +98,18 @@ def _subjects(table: pd.DataFrame, columns: list[str], reason: str) -> Repeats:
     )
 
 
+def _stems(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return the S07 of labels such as S07_trial3, for each column that seems to hold them."""
+    stem = r"^(.*[^\W_])[ _./#-]+[A-Za-z]*\d+(?:\.\w+)?$"
+    found = {}
+    for name, cells in table.items():
+        first = cells.head(1000).astype(str)
+        labels = is_text(cells) and first.is_unique and first.str.match(stem).all()
+        if labels and not holds_dates(cells):
+            found[f"the start of {name!r}"] = cells.str.extract(stem)[0]
+    return found
+
+
 def _judge(
     column: pd.Series, scores: pd.Series, measured: dict[Hashable, pd.Series]
 ) -> tuple[float, str]:
@@ -105,11 +119,11 @@ def _judge(
     levels, repeated = len(sizes), sizes[sizes > 1].sum()
     if levels < 5 or len(cells) < len(column) / 2 or repeated < len(cells) / 5:
         return 0.0, ""
-    if preparing.holds_dates(cells):
+    if holds_dates(cells) or _CYCLE_NAME.fullmatch(name):
         return 0.0, ""
     labels, scores = pd.Series(cells.factorize()[0], cells.index), scores[cells.index]
     likeness = _likeness(scores, labels)
-    named = _SUBJECT_NAME.fullmatch(name) or (_ID_NAME.search(name) and levels >= MANY_LEVELS)
+    named = _SUBJECT_NAME.fullmatch(name) or (_ID_NAME.search(name) and levels >= 15)
     if named and (is_text(cells) or is_whole(cells)):
         return likeness, _NAMED
     regular = (sizes > 1).mean() > 0.75

@@ -1,16 +1,23 @@
 """Rows in time order: finding their order, and the last value known before each."""
 
 import re
-import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from lessons_lib.data import preparing
-from lessons_lib.data.preparing import holds_dates, is_text, is_whole
-from lessons_lib.data.traps.measures import as_scores, is_sorted, labels_of, persistence, runs
+from lessons_lib.data.dates import ORDERS, as_days, holds_dates
+from lessons_lib.data.preparing import is_text, is_whole
+from lessons_lib.data.traps.measures import (
+    as_scores,
+    correlation,
+    is_sorted,
+    labels_of,
+    persistence,
+    runs,
+)
 from lessons_lib.data.traps.subjects import Repeats
 from lessons_lib.errors import LessonsError
 
@@ -20,16 +27,7 @@ _CLOCK_NAME = re.compile(
     r"(?:[ _.-]?(?:no\.?|num|number|index|step|m?s|\(\w+\)))?"
 )
 _BIRTH_NAME = re.compile(r"(?i)birth|born|\bdob\b|built|founded")
-_RESPELLINGS = {
-    r"^(Q\d)[- ](\d{4})$": r"\2\1",
-    r"^(\d{4})[- ](Q\d)$": r"\1\2",
-    r"^(\d{4})M(\d\d)$": r"\1-\2",
-    r"^(\d{4})-?W(\d\d)$": r"\1-W\2-1",
-}
-_UNGUESSED = ["%b-%y", "%b %y", "%G-W%V-%u"]
-_UNGUESSED += [f"%{a}{mark}%{b}{mark}%y" for mark in "/.-" for a, b in ("md", "dm")]
-
-DateForm = tuple[str, bool]  # A format for pandas, and whether days come first
+_MOST_ROWS = 20_000
 
 
 class Order(NamedTuple):
@@ -37,13 +35,13 @@ class Order(NamedTuple):
 
     name: str  # How a sentence refers to it
     times: pd.Series  # Numbers that rise with time, and a gap where it is not known
-    columns: list[str]  # The column that it was read from, if there is one
-    date_form: DateForm | None = None
+    columns: list[str]  # The columns that it was read from
+    date_order: str | None = None  # How to read them, if they hold dates
 
     def with_days(self, table: pd.DataFrame) -> pd.DataFrame:
         """Return the table with these dates as a count of days, so that a model can use them."""
-        form, names = self.date_form, [name for name in self.columns if name in table]
-        return table.assign(**{name: _days(table[name], form) for name in names if form})
+        order, names = self.date_order, [name for name in self.columns if name in table]
+        return table.assign(**{name: as_days(table[name], order) for name in names if order})
 
 
 def find_order(
@@ -70,19 +68,20 @@ def find_order(
 
     distinct = table[~copies.duplicated()]
     subjects = repeats.labels[distinct.index] if repeats and repeats.are_subjects else None
-    clocks = [name for name in table.columns if _tells_time(distinct[name], subjects is not None)]
-    if clocks := [name for name in clocks if name != response]:
-        columns = [table[name] for name in clocks]
-        return _order_of(max(columns, key=lambda cells: (holds_dates(cells), cells.count())))
+    others, scores = distinct.drop(columns=response), as_scores(distinct[response])
+    clocks = [table[n] for n in others if _tells_time(others[n], scores, subjects is not None)]
+    if dated := [cells for cells in clocks if is_text(cells)]:
+        return _order_of(max(dated, key=pd.Series.count))
+    if pieced := _pieced_together(table.drop(columns=response)):
+        return pieced
+    if clocks:
+        return _order_of(max(clocks, key=pd.Series.count))
     one_each = distinct if subjects is None else distinct[~subjects.duplicated()]
-    if _drifts(one_each, response):
+    if _drifts(one_each.head(_MOST_ROWS), response):
         return in_file
-    # Whatever its name, a column that numbers shuffled rows may be their time.
-    for name in map(str, one_each.columns.drop(response)):
-        cells = one_each[name]
-        numbered = is_whole(cells) and cells.is_unique and np.ptp(cells) < 1.2 * len(cells)
-        if numbered and _drifts(one_each.sort_values(name, ignore_index=True), response):
-            return _order_of(table[name])
+    for name, steps in _unnamed_clocks(one_each.drop(columns=response)):
+        if _drifts_along(steps, one_each.assign(**{name: steps}), response):
+            return Order(repr(name), _as_steps(table[name]), [name] * (not is_text(table[name])))
     return None
 
 
@@ -119,78 +118,118 @@ def _series(table: pd.DataFrame, times: pd.Series) -> pd.Series | None:
     return None
 
 
-def _tells_time(cells: pd.Series, subjects: bool) -> bool:
-    name, filled = str(cells.name), cells.dropna()
-    calendar, dates = _CALENDAR_NAME.fullmatch(name), holds_dates(cells)
+def _tells_time(cells: pd.Series, scores: pd.Series, subjects: bool) -> bool:
+    """Return whether a column holds dates, or is named as a time and runs through the file."""
+    name, filled, dates = str(cells.name), cells.dropna(), holds_dates(cells)
+    years = is_whole(filled) and filled.between(1900, 2100).all()
+    calendar = years or _CALENDAR_NAME.fullmatch(name)
     if not (dates or calendar or _CLOCK_NAME.fullmatch(name)) or _BIRTH_NAME.search(name):
         return False
     if len(filled) < 0.8 * len(cells) or filled.nunique() < (5 if dates and not subjects else 10):
         return False
-    if dates or is_text(cells):
+    undated = cells.isna() | (cells == filled.mode()[0]) & (filled.nunique() > 20)  # 9999-12-31
+    if abs(correlation(undated, scores)) > max(0.3, 3 / len(cells) ** 0.5):
+        return False  # It dates an outcome, and not the row.
+    if is_text(cells):
         return dates
     if is_sorted(filled) or (calendar and filled.min() > 20_000):  # 20210325, or a serial number
         return True
     # A year that merely describes each thing, such as a bike, is neither in order nor in step.
     steps, sizes = filled.diff().iloc[1:], filled.value_counts()
     stacked = max((steps > 0).mean(), (steps < 0).mean()) > 0.85
-    even = is_whole(filled) and filled.max() - filled.min() < 1.2 * len(sizes)
-    in_step = even and sizes.nunique() == 1
+    in_step = is_whole(filled) and np.ptp(filled) < 1.2 * len(sizes) and sizes.nunique() == 1
     # Months and hours come round again, and a subject's days count from its own start.
     return bool((stacked or in_step) and (calendar or (len(sizes) > 31 and not subjects)))
 
 
 def _order_of(cells: pd.Series) -> Order:
+    """Return the order that a column gives. Dates are read in the one way that suits them all."""
     name = str(cells.name)
     if not is_text(cells) or cells.isna().all():
         return Order(repr(name), cells, [name])
     distinct = pd.Series(cells.dropna().unique())
     text = distinct.iloc[:: len(distinct) // 5000 + 1]
-    readings = _readings(text)
-    if (unread := text[next(iter(readings.values())).isna()]).size > len(text) / 10:
+    days = pd.DataFrame({order: as_days(text, order) for order in ORDERS})
+    days = days.loc[:, days.count() == days.count().max()]
+    if (unread := text[days.iloc[:, 0].isna()]).size > len(text) / 10:
+        if (steps := _as_steps(cells)).count() == cells.count():
+            return Order(repr(name), steps, [])
         raise LessonsError(
             f"{name!r} should give each row's time, but holds {unread.iloc[0]!r}. "
             "Write dates as year-month-day, or set TIME to another column or to False."
         )
-    # Of day-first and month-first, a reading that leaves the file in order is the one meant.
-    forms = [form for form, days in readings.items() if is_sorted(days)] or list(readings)
-    if not readings[forms[0]].rank().equals(readings[forms[-1]].rank()):
-        raise LessonsError(
-            f"The dates in {name!r}, such as {text[0]!r}, could be day-first or month-first. "
-            "Write them as year-month-day. If time does not matter here, set TIME = False."
-        )
-    evenest = min(forms, key=lambda form: readings[form].sort_values().diff().max())
-    return Order(repr(name), _days(cells, evenest), [name], evenest)
+    # The reading that is meant leaves the file in order, if any does, and has no needless gaps.
+    days = days[[order for order in days if is_sorted(days[order])] or list(days)]
+    gaps = days.apply(lambda read: read.sort_values().diff().max()).sort_values(kind="stable")
+    best, *rivals = gaps.index[~(gaps > 5 * gaps.iloc[0])]
+    for rival in rivals:
+        if not days[best].rank().equals(days[rival].rank()):
+            raise LessonsError(
+                f"The dates in {name!r}, such as {text[0]!r}, could be "
+                f"{' or '.join(sorted([best, rival]))}. Write them as year-month-day, with the "
+                "year in full. If time does not matter here, set TIME = False."
+            )
+    return Order(repr(name), as_days(cells, best), [name], best)
 
 
-def _readings(text: pd.Series) -> dict[DateForm, pd.Series]:
-    """Return the ways of reading some dates that leave the fewest of them unread."""
-    first = str(text.iloc[0])
-    orders = [False] if re.match(r"\d{4}", first) else [False, True]
-    with warnings.catch_warnings(action="ignore"):  # of a date that contradicts `dayfirst`
-        guesses = [guess_datetime_format(first, dayfirst=day_first) for day_first in orders]
-    forms = [(form, False) for form in list(filter(None, guesses)) or _UNGUESSED]
-    readings = {form: _days(text, form) for form in forms}
-    if max(days.count() for days in readings.values()) < len(text):
-        readings |= {("mixed", order): _days(text, ("mixed", order)) for order in orders}
-    most = max(days.count() for days in readings.values())
-    best = {form: days for form, days in readings.items() if days.count() == most}
-    return {form: days for form, days in best.items() if form[0] != "mixed"} or best
+def _pieced_together(table: pd.DataFrame) -> Order | None:
+    """Return the order of dates that are spread over columns for the year, month and day."""
+    names = {str(name).lower(): str(name) for name in table}
+    if not {"year", "month"} <= names.keys():
+        return None
+    parts = [names["year"], names["month"]]
+    parts += [names["day"]] if "day" in names and is_whole(table[names["day"]]) else []
+    text = table[parts].convert_dtypes().astype(str)
+    joined = text[parts[0]].str.cat(text[parts[1:]], sep="-", na_rep="")
+    days = as_days(joined, "year-first").rename(None)
+    found = days.count() >= 0.8 * len(days) and days.nunique() >= 10
+    return Order(" and ".join(map(repr, parts)), days, []) if found else None
 
 
-def _days(cells: pd.Series, form: DateForm) -> pd.Series:
-    """Return dates as days since 1970, with a gap for any that cannot be read."""
-    text = distinct = pd.Series(cells.dropna().unique(), dtype=object).astype(str)
-    if text.head(20).str.contains(r"[QMW]\d").any():
-        text = text.replace(_RESPELLINGS, regex=True)
-    with warnings.catch_warnings(action="ignore"):
-        dates = pd.to_datetime(text, format=form[0], dayfirst=form[1], errors="coerce", utc=True)
-    days = (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-    return cells.map(days.set_axis(distinct)).astype(float)
+def _as_steps(cells: pd.Series) -> pd.Series:
+    """Return numbers as they are, and labels such as Week 9 or 14:05 as places in their order."""
+    if not is_text(cells):
+        return cells
+    text = pd.Series(cells.dropna().unique(), dtype=object).astype(str)
+    if text.head(100).str.replace(r"\d+", "0", regex=True).nunique() > 1:
+        return pd.Series(np.nan, cells.index)
+    padded = text.str.replace(r"\d+", lambda digits: digits[0].zfill(20), regex=True)
+    return cells.map(padded.rank().set_axis(text)).astype(float)
+
+
+def _unnamed_clocks(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Yield the columns that tick at a steady rate, then any along which others move smoothly."""
+    for name, cells in table.items():
+        steps = _as_steps(cells)
+        sizes = steps.value_counts().sort_index()
+        if len(sizes) >= 20 and steps.count() >= 0.8 * len(steps):
+            gaps = np.diff(sizes.index)
+            even = np.isclose(gaps, np.median(gaps), rtol=0.15).mean() > 0.7
+            if even and (sizes == sizes.median()).mean() > 0.7:
+                yield str(name), steps.dropna()
+    numbers = table.select_dtypes("number").iloc[:_MOST_ROWS, :20]
+    ranks = numbers.loc[:, numbers.nunique() > 0.8 * len(numbers)].rank()
+    if ranks.shape[1] > 1:
+        # A column that only resembles another follows it no better than their correlation implies.
+        rough = {n: ranks.sort_values(n).diff().pow(2).mean() / ranks.var() / 2 for n in ranks}
+        unlike = 1 - ranks.corr() ** 2
+        shares = (pd.DataFrame(rough) / unlike.where(unlike > 1e-6)).median()
+        if shares.min() < 0.15:
+            yield str(shares.idxmin()), table[shares.idxmin()].dropna()
+
+
+def _drifts_along(steps: pd.Series, table: pd.DataFrame, response: str) -> bool:
+    """Return whether the response drifts once the rows are put in order, series by series."""
+    steps = steps.sort_values(kind="stable").head(_MOST_ROWS)
+    table = table.loc[steps.index]
+    series = _series(table.drop(columns=[response, steps.name]), steps)
+    if series is not None:
+        table = table.loc[series.sort_values(kind="stable").index]
+    return _drifts(table.reset_index(drop=True), response)
 
 
 def _drifts(table: pd.DataFrame, response: str) -> bool:
     """Return whether the response wanders from row to row in a way that sorting cannot explain."""
-    table = table.head(20_000)
     outcome, floor = table[response], max(0.3, 3 / len(table) ** 0.5)
     classes = is_text(outcome) or outcome.nunique() == 2
     if is_sorted(outcome) or (classes and runs(outcome) <= outcome.nunique() + 1):
@@ -202,6 +241,12 @@ def _drifts(table: pd.DataFrame, response: str) -> bool:
     slow = pd.Series({name: persistence(as_scores(cells)) for name, cells in others.items()})
     if not (slow > floor).any():
         return False  # No predictor could tell a model where in the file a row lies.
+    # An experiment lists its replicates together, with the same number for each treatment.
+    if factors := [name for name in slow.index[slow > floor] if others[name].nunique() <= 12]:
+        treatments = labels_of(others[factors])
+        sizes = treatments.value_counts()
+        if (sizes == sizes.median()).mean() > 0.7 and sizes.median() > 1:
+            left = left - left.groupby(treatments).transform("mean")
     terms = [np.ones((len(table), 1))]
     for name in slow[slow > floor].nlargest(max(1, min(10, len(table) // 15))).index:
         cells = others[name]
