@@ -194,7 +194,7 @@ def _require_frame(notebook: Notebook) -> None:
         )
     if not statements(starts[0]):
         raise LessonsError(f"the data cell of {NOTEBOOK} must be plain Python. Mend its syntax.")
-    if "homework.summary()" not in sources[-1]:
+    if not any("homework.summary()" in source for source in sources):
         raise LessonsError(f"{NOTEBOOK} needs a last code cell with `homework.summary()`.")
 
 

@@ -37,6 +37,13 @@ def statements(source: str) -> list[ast.stmt]:
         return []
 
 
+def names_in(source: str) -> set[str]:
+    """The variables that this code sets or uses, and the functions that it defines."""
+    nodes = [node for statement in statements(source) for node in ast.walk(statement)]
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return defined | {node.id for node in nodes if isinstance(node, ast.Name)}
+
+
 def assigned(source: str, variable: str) -> str | None:
     """The text or number that the cell last gives a variable, if it is typed out there."""
     values = [

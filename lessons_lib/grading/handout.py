@@ -1,5 +1,6 @@
 """The hand-out that a whole class gets, and one student's key."""
 
+import inspect
 from copy import deepcopy
 from pathlib import Path
 from string import ascii_lowercase
@@ -11,7 +12,7 @@ from lessons_lib.exercises.coding import Exercise
 from lessons_lib.exercises.concept import Question
 from lessons_lib.files import OutputFolder
 from lessons_lib.grading.assignment import NOTEBOOK, Assignment, Item
-from lessons_lib.grading.cells import assigned, items_in, stub_and_call
+from lessons_lib.grading.cells import assigned, items_in, names_in, stub_and_call
 from lessons_lib.grading.records import PLACEHOLDER
 from lessons_lib.grading.values import counted
 from lessons_lib.notebook_file import Cell, Notebook, notebook_bytes
@@ -115,10 +116,19 @@ def _lead_in(item: Item) -> str:
 def _answer_cell(item: Item, source: str, solved: bool) -> str:
     match item.task:
         case Exercise() as exercise:
-            return f"{exercise.code}\n\n{stub_and_call(source)[1]}" if solved else source
+            return _solved(exercise, stub_and_call(source)[1]) if solved else source
         case Question(right_letter=letter):
             shown = letter if solved else ""
             return f'homework.choose("{item.name}", "{shown}")  # Your letter goes in the quotes'
         case written:
             words = written.model if solved else PLACEHOLDER
             return f'answer = r"""\n{words}\n"""\n\nhomework.write("{item.name}", answer)'
+
+
+def _solved(exercise: Exercise, call: str) -> str:
+    """The solution's body, above the call. What it returns gets its name, if only the call has."""
+    name, body = exercise.solve.__name__, exercise.code
+    if name in names_in(call) - names_in(body):
+        returned = inspect.getsource(exercise.solve).rpartition("return ")[2].strip()
+        body = f"{body}\n{name} = {returned}".strip()
+    return f"{body}\n\n{call}"

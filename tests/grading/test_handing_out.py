@@ -178,6 +178,15 @@ def test_files_that_do_not_fit_together(copy, file, old, new, message):
     assert message in str(error.value)
 
 
+def test_a_solution_of_one_line_and_an_empty_last_cell(lessons, copy, no_kernels):
+    long = "half_life = -np.log(2) / line[0]\n    return float(half_life)"
+    replace_in(copy / "solutions.py", long, "return -np.log(2) / line[0]")
+    notebook = json.loads((copy / "assignment.ipynb").read_bytes())
+    notebook["cells"].append(nbformat.v4.new_code_cell())
+    (copy / "assignment.ipynb").write_text(json.dumps(notebook))
+    assert lessons("homework", copy, "--logins", 2) == 0
+
+
 def test_the_example_is_sound():
     findings = soundness.check_variants(EXAMPLE, 40)
     assert findings.problems == [] and len(findings.copied) == 39
