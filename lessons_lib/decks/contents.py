@@ -36,7 +36,7 @@ def deck_slides(
     headed = next((slide for slide in slides if slide.level), slides[0])
     cover = Slide(escape(deck.title) or headed.title, level=0)
     cover.stand_in = any(slide.stand_in for slide in slides)
-    cover.steps = [_cover_text(deck, notebooks[deck.notebooks[0]])]
+    cover.steps[0] += _cover_text(deck, notebooks[deck.notebooks[0]])
     if not deck.title and not any(slides[0].steps):  # The cover already says all that it does.
         cover.notes = slides.pop(0).notes
     return [cover, *(_lecture_plan(deck, slides) if edition.core else slides)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from lessons_lib.course import Course
 from lessons_lib.decks.answers import answered, asked
@@ -24,6 +25,7 @@ from lessons_lib.render.practice import course_activity
 
 _STARTS_A_SLIDE = ("slide", "subslide")
 _LINES_IN_A_FIGURE, _LETTERS_IN_A_LINE, _LINES_IN_A_SLIDE = 10, 85, 20
+_LONGEST_TITLE, _LETTERS_IN_A_TITLE_LINE = 140, 45
 
 
 class Media(NamedTuple):
@@ -52,6 +54,14 @@ class Slide:
     steps: list[str] = field(default_factory=lambda: [""])
     notes: str = ""
 
+    def __post_init__(self) -> None:
+        """A title cannot be continued, so a long one keeps its start, and is given whole below."""
+        letters = sum(1 + (east_asian_width(letter) in "WF") for letter in self.words)
+        lines = len(re.findall(r"<(br|img|mtr|mfrac)\b", self.title))
+        if letters + _LETTERS_IN_A_TITLE_LINE * lines > _LONGEST_TITLE:
+            self.steps[0] = f"<div><b>{self.title}</b></div>{self.steps[0]}"
+            self.title = escape(self.words[:_LETTERS_IN_A_TITLE_LINE].rsplit(" ", 1)[0]) + "…"
+
     @property
     def is_homework(self) -> bool:
         """Whether it is a coding exercise or a written answer, which a lecture passes over."""
@@ -60,7 +70,7 @@ class Slide:
     @property
     def words(self) -> str:
         """The title as plain text."""
-        return " ".join(unescape(re.sub(r"<[^>]*>", "", self.title)).split())
+        return " ".join(unescape(re.sub(r"<[^>]*>", "", self.title.replace("<br>", " "))).split())
 
 
 @dataclass

@@ -9,7 +9,7 @@ from PIL import Image
 
 from lessons_lib.decks.export import export_decks
 from lessons_lib.decks.plan import Edition, plan_decks
-from tests.course import COURSE
+from tests.course import COURSE, replace_in
 
 
 def text(source, slide_type=None, **fields):
@@ -119,3 +119,15 @@ def long_cells():
     ]
     values = [f"v{r}_{c}_" for r in range(50) for c in range(30) if r < 3 or c < 3]
     return cells, [*lines, *items, *words, *values, *(f"code{n}_" for n in range(40))]
+
+
+def course_of_long_titles(folder):
+    """A course whose headings and credits no slide can hold, and words that must all be shown."""
+    title, heading, lines, credits = ([f"{kind}{n}_" for n in range(count)] for kind, count in
+        [("title", 90), ("heading", 400), ("line", 20), ("credit", 40)])  # fmt: skip
+    headings = [" ".join(heading), "<br>".join(lines), "語" * 200, "W" * 140, "wide " * 28]
+    matrix = "$\\begin{matrix}" + "1 \\\\ " * 20 + "\\end{matrix}$"
+    cells = [text(f"# {words}\nText") for words in [*headings, matrix]]
+    own_course(folder, *cells, part=f"credits = {json.dumps(credits)}")
+    replace_in(folder / "course.toml", "Week one", " ".join(title))
+    return [*title, *heading, *lines, *credits]

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.decks.look import SMALLEST_TEXT, SQUARE, faults, opened, visit
 from tests.decks.making import (
     code,
+    course_of_long_titles,
     deck_of,
     displayed,
     export,
@@ -151,6 +152,15 @@ def test_long_content_continues_whole_and_readable(browser, tmp_path):
         last_list = page.locator("ol").last
         assert last_list.evaluate("list => list.start + list.children.length") == 31
         assert problems == []
+
+
+def test_a_heading_too_long_for_a_title_is_given_whole_below(browser, tmp_path):
+    words = course_of_long_titles(tmp_path)
+    with opened(browser, *export([], tmp_path / "out", course=tmp_path)) as (page, _):
+        slides = list(visit(page))
+    assert [s["number"] for s in slides if s["clipped"] or s["notices"] or s["empty"]] == []
+    shown = "".join(slide["text"] for slide in slides)
+    assert [word for word in words if word not in shown] == []
 
 
 def test_a_row_taller_than_a_slide_continues_as_text(browser, tmp_path):

@@ -12,6 +12,7 @@ from pptx.util import Pt
 from lessons_lib.errors import LessonsError
 from tests.decks.making import (
     code,
+    course_of_long_titles,
     export,
     figure,
     long_cells,
@@ -99,6 +100,17 @@ def test_long_content_continues_whole_within_a_templates_content_box(tmp_path, p
         assert all(a <= b + 100 for a, b in pairwise([box.top, *edges, box.top + box.height]))
         assert max(shape.left + shape.width for shape in body) <= box.left + box.width + 100
         assert min(map(int, slide.element.xpath(".//@sz[. > 0]")), default=1200) >= 1200
+
+
+def test_long_titles_and_credits_are_whole_and_outgrow_no_box(tmp_path):
+    wanted = course_of_long_titles(tmp_path)
+    slides = Presentation(export([], tmp_path / "out", course=tmp_path, pptx=True)[1]).slides
+    shown = " ".join(words(shape) for slide in slides for shape in slide.shapes)
+    assert [word for word in wanted if word not in shown] == []
+    for slide in slides:
+        assert len(slide.shapes.title.text) < 160
+        boxes = sorted((s.top, s.top + s.height) for s in slide.shapes if s.top < Pt(500))
+        assert all(above[1] <= below[0] + 100 for above, below in pairwise([*boxes, [Pt(508)]]))
 
 
 def test_the_plain_template_has_the_courses_colour_logo_and_teacher(tmp_path):

@@ -45,8 +45,12 @@ def _file(slides: list[Slide], template: Template, look: Look | None) -> bytes:
     room = Room(box.width.pt, box.height.pt, presentation.slide_height.pt / 540, template.wider)
 
     first = _new_slide(template, template.cover, cover, room)
+    subtitle = placeholder(first, CONTENTS)
     lines = paragraphs_of(_stand_in(cover) + "".join(cover.steps))
-    _write_to_fit(placeholder(first, CONTENTS), lines, 20 * room.scale, room, always=True)
+    if size := _fitting_size(subtitle, lines, 20 * room.scale, room):
+        _fill_text(subtitle, lines, size)
+    else:  # Such as a long list of credits, which is continued like any slide's text.
+        rest.insert(0, replace(cover, notes=""))
     for slide in rest:
         pages = lay_out(blocks_of(_stand_in(slide) + "".join(slide.steps)), room)
         for number, blocks in enumerate(pages):
@@ -87,16 +91,18 @@ def _new_slide(
         *layout.slide_master.element.xpath("//p:titleStyle"),
     ]
     sizes = [size for style in styles for size in style.xpath(".//*[local-name()='defRPr']/@sz")]
-    _write_to_fit(placeholder(page, TITLES), [title], int([*sizes, 4400][0]) / 100, room)
+    shape, usual = placeholder(page, TITLES), int([*sizes, 4400][0]) / 100
+    size = _fitting_size(shape, [title], usual, room) or SMALLEST * room.scale
+    _fill_text(shape, [title], size if size < usual else None)
     if slide.notes and (frame := page.notes_slide.notes_text_frame) is not None:
         write(frame, paragraphs_of(slide.notes))
     return page
 
 
-def _write_to_fit(
-    shape: Any, paragraphs: list[Paragraph], usual: float, room: Room, *, always: bool = False
-) -> None:
-    """Fill a placeholder, in smaller type if need be. Else its size stands, unless `always`."""
+def _fitting_size(
+    shape: Any, paragraphs: list[Paragraph], usual: float, room: Room
+) -> float | None:
+    """The largest size of type, up to the usual one, at which a placeholder holds this text."""
     layout = shape.part.slide_layout
     capitals = any(part.element.xpath("//*[@cap='all']") for part in (layout, layout.slide_master))
 
@@ -112,15 +118,14 @@ def _write_to_fit(
         lines = sum(len(font.lines(runs, width)) for runs in widest)
         return (lines * LINE + (len(paragraphs) - 1) / 2) * size + 8
 
-    size = usual
-    while height(size) > shape.height.pt and size - 1 >= SMALLEST * room.scale:
-        size -= 1
-    if height(size) > shape.height.pt:
-        place = shape.left, shape.top, shape.width, Pt(height(size))
-        shape.left, shape.top, shape.width, shape.height = place
+    sizes = (usual - less for less in range(max(int(usual - SMALLEST * room.scale), 0) + 1))
+    return next((size for size in sizes if height(size) <= shape.height.pt), None)
+
+
+def _fill_text(shape: Any, paragraphs: list[Paragraph], size: float | None) -> None:
     shape.text_frame.auto_size = MSO_AUTO_SIZE.NONE
     kept = [replace(p, runs=[run for run in p.runs if run.text]) for p in paragraphs]
-    write(shape.text_frame, kept, size if always or size < usual else None)
+    write(shape.text_frame, kept, size)
 
 
 def _add_footer(page: Any, words: str) -> None:
