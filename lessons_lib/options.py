@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable
@@ -42,7 +41,9 @@ def runnable(message: str) -> str:
 
 def typed(path: Path | str) -> str:
     """A path or an address as one word of a command."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+    from subprocess import list2cmdline
+
+    return list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def out_option(default: str) -> Decorator:

@@ -2,9 +2,9 @@
 
 import ast
 import os
-import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -80,7 +80,8 @@ def _why_stale(course: Course, notebook: Notebook, path: Path) -> str | None:
         if _run(copy := read_notebook(refreshed_copy(path))) == run:
             refreshed = list(_code(copy).values())
     before = refreshed + cached(_key(path, run), lambda: refreshed or code_behind_the_outputs())
-    if edited := [number for number, code in _code(notebook).items() if code not in before]:
+    retyped = {number: code for number, code in _code(notebook).items() if code not in before}
+    if edited := [n for n, code in retyped.items() if _meaning(code) not in map(_meaning, before)]:
         return f"cell {edited[0]} was edited, but no output has changed"
     counts = {n: cell.get("execution_count") for n, cell in _written(notebook).items()}
     if unrun := [number for number, count in counts.items() if count is None]:
@@ -97,6 +98,8 @@ def _why_stale(course: Course, notebook: Notebook, path: Path) -> str | None:
 def _cannot_have_made_its_outputs(cell: Cell) -> bool:
     """Whether it has a result but ends in no expression, or prints words that are not there."""
     kinds = {output.get("output_type") for output in cell["outputs"]}
+    if not kinds & {"execute_result", "stream"}:
+        return False
     try:
         statements = ast.parse(cell["source"]).body
     except (SyntaxError, ValueError, RecursionError):
@@ -119,7 +122,7 @@ def _words_printed(statement: ast.stmt) -> Iterator[str]:
 
 
 def _key(path: Path, run: str) -> list[str]:
-    return ["code behind outputs", str(path.resolve()), run]
+    return ["sources behind outputs", str(path.resolve()), run]
 
 
 def _written(notebook: Notebook) -> dict[int, Cell]:
@@ -132,20 +135,23 @@ def _run(notebook: Notebook) -> str:
 
 
 def _code(notebook: Notebook) -> dict[int, str]:
-    """A digest of each cell's code, less its comments and spacing. No slide shows an answer."""
+    """Each cell's code, except the practice, since no slide shows an answer."""
+    return {n: cell["source"] for n, cell in _written(notebook).items() if not activity(cell)}
 
-    def meaning(source: str) -> str:
-        try:
-            return ast.dump(ast.parse(source))
-        except (SyntaxError, ValueError, RecursionError):
-            return source
 
-    cells = _written(notebook).items()
-    return {n: digest(meaning(cell["source"])) for n, cell in cells if not activity(cell)}
+@cache
+def _meaning(code: str) -> str:
+    """The code, less its comments and spacing."""
+    try:
+        return ast.dump(ast.parse(code))
+    except (SyntaxError, ValueError, RecursionError):
+        return code
 
 
 def _earlier_copies(course: Course, path: Path) -> Iterator[Notebook]:
     """The lessons that it may be a copy of, and Jupyter's checkpoint and its last commit."""
+    import subprocess
+
     own = path.read_bytes()
     checkpoint = path.parent / ".ipynb_checkpoints" / f"{path.stem}-checkpoint.ipynb"
     for lesson in [*course.lessons, shipped("notebooks") / path.name, checkpoint]:

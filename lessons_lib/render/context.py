@@ -10,6 +10,7 @@ from pathlib import Path
 
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import Cell
+from lessons_lib.render.macros import Macros
 
 # Takes a MIME type and a file's content, and gives the address at which a page finds it.
 Store = Callable[[str, bytes], str]
@@ -46,7 +47,7 @@ class Context:
     number: int = 0
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     # TeX's macros, shared by all cells, as in JupyterLab.
-    macros: dict[str, tuple[int, str | None, str]] = field(default_factory=dict)
+    macros: Macros = field(default_factory=dict)
 
     def at(self, number: int, cell: Cell) -> "Context":
         """The context of one cell. The first has the number 1."""

@@ -1,9 +1,11 @@
 """Hiding formulas from Markdown, which would take their `-`, `=`, `_` and `*` for its own."""
 
 import re
+from html import escape
 
+from lessons_lib.render.cache import cached, library_digest
 from lessons_lib.render.context import Context
-from lessons_lib.render.maths import typeset
+from lessons_lib.render.macros import expand
 
 # A hidden formula is its source in hexadecimal, between two characters for private use.
 _HIDDEN = re.compile("\ue000((?:[0-9a-f]{2})+)\ue001")
@@ -70,11 +72,32 @@ def show(html: str, context: Context) -> str:
         tex = source[edge : len(source) - edge]
         tex = tex.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
         inline = edge == 1 or source.startswith("\\\\(")
-        return typeset(tex.strip(), context, display=not inline)
+        return _typeset(tex.strip(), context, display=not inline)
 
     # In HTML, which Markdown leaves alone, a bracket needs only one backslash.
     html = _BRACKETED.sub(lambda found: _hidden(f"\\{found[0][:-1]}\\{found[0][-1]}"), html)
     return _HIDDEN.sub(formula, html)
+
+
+def _typeset(tex: str, context: Context, *, display: bool) -> str:
+    """A formula's HTML. TeX that cannot be typeset comes back as code, and is reported."""
+
+    def draw() -> str:
+        from lessons_lib.render.maths import formula_html
+
+        return formula_html(plain, display=display)
+
+    drawn_by = library_digest(
+        ("render/maths.py", "render/tex.py", "render/breaking.py"),
+        ("ziamath", "ziafont", "latex2mathml"),
+    )
+    try:
+        plain = expand(tex, context.macros)
+        return cached([drawn_by, plain, display], draw)
+    except Exception:  # The parsers' errors share no narrower class.
+        opening = " ".join(tex.split())[:200]
+        context.warn(f"the formula {opening} cannot be typeset, so it is shown as written.")
+        return f'<code class="notice" title="This cannot be typeset">{escape(tex)}</code>'
 
 
 def _hidden(source: str) -> str:

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
 from lessons_lib.render.breaking import NEW_LINE, pieces
-from lessons_lib.render.cache import cached, library_digest
-from lessons_lib.render.context import Context
-from lessons_lib.render.tex import expand, to_mathml
+from lessons_lib.render.tex import to_mathml
 
 # The formula's font looks small beside a sans serif of the same size, so draw it a tenth larger.
 _FONT_SIZE, _UNITS_PER_EM = 110, 100
@@ -27,22 +25,8 @@ class _Picture(NamedTuple):
     height: float
 
 
-def typeset(tex: str, context: Context, *, display: bool) -> str:
-    """A formula's HTML. TeX that cannot be typeset comes back as code, and is reported."""
-    drawn_by = library_digest(
-        ("render/maths.py", "render/tex.py", "render/breaking.py"),
-        ("ziamath", "ziafont", "latex2mathml"),
-    )
-    try:
-        plain = expand(tex, context.macros)
-        return cached([drawn_by, plain, display], lambda: _html(plain, display))
-    except Exception:  # The parsers' errors share no narrower class.
-        opening = " ".join(tex.split())[:200]
-        context.warn(f"the formula {opening} cannot be typeset, so it is shown as written.")
-        return f'<code class="notice" title="This cannot be typeset">{escape(tex)}</code>'
-
-
-def _html(tex: str, display: bool) -> str:
+def formula_html(tex: str, *, display: bool) -> str:
+    """The HTML for TeX whose macros have been written out."""
     if not tex.strip():  # It only defined macros.
         return ""
     math = to_mathml(tex, display=display)

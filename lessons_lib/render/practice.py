@@ -126,9 +126,14 @@ def practice_key(course: Course, name: str, *, data: bool = True) -> list[object
     listed = [path for path in _listed_files(course) if data or path.suffix == ".py"]
     files = [_content_digest(path, stamp(path)) for path in [*used, *listed]]
     sources = (*(f"{folder}/**/*.py" for folder in _RUNS_PRACTICE), "render/practice.py")
-    wanted, at_hand = sources_named(course.downloads) if data else [], sources_at_hand()
-    real = [source.name in at_hand or locate(source) is not None for source in wanted]
+    real = _has_real_data(course) if data else []
     return [library_digest(sources, _RUNS_WITH), files, real, name]
+
+
+def _has_real_data(course: Course) -> list[bool]:
+    """For each file that the course downloads. Its checksum is left to whatever reads it."""
+    at_hand = sources_at_hand()
+    return [s.name in at_hand or locate(s) is not None for s in sources_named(course.downloads)]
 
 
 class _Module(NamedTuple):
@@ -138,9 +143,14 @@ class _Module(NamedTuple):
     imports: set[str]
 
 
+@cache
 def _modules(course: Course) -> dict[Path, _Module]:
-    stamps = {path: stamp(path) for path in _practice_paths(course)}
-    return {path: _module(path, as_of) for path, as_of in stamps.items() if as_of}
+    found = {}
+    for path in filter(Path.exists, map(course.practice_of, course.with_dropped)):
+        source = path.read_text("utf-8", errors="replace")
+        imported = re.findall(r"\w+", " ".join(_IMPORTS.findall(source)))
+        found[path] = _Module(set(_DECLARES.findall(source)), set(imported))
+    return found
 
 
 def _spelling_out(course: Course, name: str) -> list[Path]:
@@ -149,20 +159,8 @@ def _spelling_out(course: Course, name: str) -> list[Path]:
 
 
 @cache
-def _module(path: Path, _as_of: object) -> _Module:
-    source = path.read_text("utf-8", errors="replace")
-    imported = " ".join(_IMPORTS.findall(source))
-    return _Module(set(_DECLARES.findall(source)), set(re.findall(r"\w+", imported)))
-
-
-@cache
 def _content_digest(path: Path, _as_of: object) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-@cache
-def _practice_paths(course: Course) -> list[Path]:
-    return [*map(course.practice_of, course.with_dropped)]
 
 
 @cache

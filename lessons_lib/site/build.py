@@ -3,6 +3,7 @@
 import io
 import sys
 from contextlib import redirect_stderr
+from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -21,11 +22,12 @@ from lessons_lib.render.cache import LIBRARY, digest, stamp
 from lessons_lib.render.practice import practice_key
 from lessons_lib.site.handing_out import hand_out, ways_to_run
 from lessons_lib.site.lesson import images_named, read_lesson
-from lessons_lib.site.names import address_of
+from lessons_lib.site.names import address_of, page_of
 from lessons_lib.site.pages import add_pages
 from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
-from lessons_lib.site.reading import Reading
+from lessons_lib.site.reading import Lesson, Reading
+from lessons_lib.workspace.folder import visible
 
 # It stops GitHub Pages from dropping files that begin with an underscore.
 _MARKER = ".nojekyll"
@@ -40,19 +42,21 @@ def build_site(course: Course, out: Path, repository: str = "") -> None:
     theme = [path for path in shipped("slides").iterdir() if path.is_file()]
     pieces = Pieces(out, stamps([*files_in(LIBRARY), *theme]))
     pieces.add(_MARKER, b"")
-    wheel = hand_out(course, pieces)
+    shown = visible(course)
+    wheel = hand_out(course, shown, pieces)
+    places = {name: f"notebooks/{name}" for name in shown}
+    places |= {lesson.name: page_of(lesson) for lesson in course.lessons}
     links = {path: ways_to_run(course, path, repository) for path in course.lessons}
     for part in course.parts:
         for path in part.lessons:
             links[path]["deck"] = address_of(_deck_of(path)) if part.deck else ""
     everything = practice_key(course, "")
-    files = [*course.handed_out()]
     lessons = {
-        path: _lesson(course, path, links[path], pieces, everything, files) for path in links
+        path: _lesson(course, path, links[path], pieces, everything, places) for path in links
     }
-    for problem in (problem for lesson in lessons.values() for problem in lesson["problems"]):
+    for problem in (p for lesson in lessons.values() for p in lesson.reading["problems"]):
         print(problem, file=sys.stderr)
-    add_pages(course, lessons, links, wheel, pieces)
+    add_pages(course, lessons, wheel, pieces)
     pieces.write()
 
 
@@ -69,8 +73,8 @@ def _require_a_folder_of_its_own(course: Course, out: Path) -> None:
 
 def _lesson(
     course: Course, path: Path, links: dict[str, str], pieces: Pieces, practice: object,
-    files: list[str],
-) -> Reading:  # fmt: skip
+    places: dict[str, str],
+) -> Lesson:  # fmt: skip
     """Set the lesson and its deck, unless nothing that they depend on has changed."""
 
     def needs() -> tuple[list[str], list[str]]:
@@ -79,23 +83,25 @@ def _lesson(
         used = {found.name for found in map(activity, notebook["cells"]) if found}
         return sorted(digest(practice_key(course, name)) for name in used), images_named(notebook)
 
-    def make() -> Reading:
+    @cache
+    def make() -> tuple[Reading, str]:
         if sys.stderr.isatty():
             print(f"Setting {path.name}", file=sys.stderr)
         stale: list[str] = []
         notebook = with_outputs({path: course}, stale.append)[path]
-        reading = read_lesson(course, path, notebook, pieces, _where_to_run(links))
+        reading, body = read_lesson(course, path, notebook, pieces, places, _where_to_run(links))
         reading["problems"] += [
             f"{why} {runnable('Run `lessons refresh` on it.')}" for why in stale
         ]
         if links["deck"]:
             pieces.add(_deck_of(path), _deck(course, path, notebook, pieces))
-        return reading
+        return reading, body
 
     used, images = pieces.piece(f"needs {path.name}", [stamp(path), practice], needs)
     settings = [course.folder / COURSE_FILE, *filter(None, [course.logo])]
     sources = stamps([path, *settings, *(course.folder / image for image in images)])
-    return pieces.piece(f"lesson {path.name}", [sources, used, links, files], make)
+    reading = pieces.piece(f"lesson {path.name}", [sources, used, links, places], lambda: make()[0])
+    return Lesson(reading, links, body=lambda: make()[1])
 
 
 def _deck_of(lesson: Path) -> str:

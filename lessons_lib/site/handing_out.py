@@ -13,7 +13,6 @@ from lessons_lib.render.cache import stamp
 from lessons_lib.site.names import address_of
 from lessons_lib.site.pieces import Pieces, stamps
 from lessons_lib.workspace.colab import REQUIREMENTS, first_cell, requirements
-from lessons_lib.workspace.folder import visible
 from lessons_lib.workspace.package import ZIP_NAME, contents
 
 # Colab opens a notebook from GitHub, but from no other site.
@@ -44,9 +43,9 @@ def ways_to_run(course: Course, lesson: Path, repository: str) -> dict[str, str]
     }
 
 
-def hand_out(course: Course, pieces: Pieces) -> str:
-    """Add every download to the site. Gives the address of the engine's wheel."""
-    files, shown = course.handed_out(), visible(course)
+def hand_out(course: Course, shown: list[str], pieces: Pieces) -> str:
+    """Add the zip, the engine, and each of the files `shown`. Gives the engine's address."""
+    files = course.handed_out()
     require_small(str(course.folder), [path.stat().st_size for path in files.values()])
     if downloaded := [path for path in files.values() if path.name in course.downloads]:
         raise LessonsError(

@@ -1,8 +1,8 @@
 """A notebook's cells, set as one page to read."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -24,7 +24,6 @@ from lessons_lib.site.practice import choice_id, exercise_html, question_html, w
 from lessons_lib.site.quotes import curled
 from lessons_lib.site.reading import Heading, Reading, name_of
 from lessons_lib.site.search import Passage, search_index
-from lessons_lib.workspace.folder import visible
 
 _LABELLED = re.compile(r"(Exercise|Question|In words|Further):\s+(?=.)")
 _PLAIN_WORD = re.compile(r"^(a|[a-z]{2,})(?![\w.(-]*[A-Z_.(])")  # Not k, nor np.log
@@ -52,10 +51,14 @@ class _Block:
 
 
 def read_lesson(
-    course: Course, path: Path, notebook: Notebook, pieces: Pieces, where_to_run: str
-) -> Reading:
-    """The lesson's page, and all that other pages say about it."""
-    return _Page(course, path, notebook, pieces, where_to_run).reading()
+    course: Course, path: Path, notebook: Notebook, pieces: Pieces, places: dict[str, str],
+    where_to_run: str,
+) -> tuple[Reading, str]:  # fmt: skip
+    """All that other pages say about the lesson, and the HTML of its text.
+
+    places: for each file of the course that a link may name, its file in the site.
+    """
+    return _Page(course, path, notebook, pieces, places, where_to_run).reading()
 
 
 def images_named(notebook: Notebook) -> list[str]:
@@ -67,8 +70,9 @@ def images_named(notebook: Notebook) -> list[str]:
 
 class _Page:
     def __init__(
-        self, course: Course, path: Path, notebook: Notebook, pieces: Pieces, where_to_run: str
-    ) -> None:
+        self, course: Course, path: Path, notebook: Notebook, pieces: Pieces,
+        places: dict[str, str], where_to_run: str,
+    ) -> None:  # fmt: skip
         self._course, self._notebook, self._pieces = course, notebook, pieces
         self._where_to_run, self._pictures = where_to_run, Pictures(pieces)
         self._blocks: list[_Block] = []
@@ -76,14 +80,18 @@ class _Page:
         self._passages: list[Passage] = []
         self._found = Reading(
             file=address_of(page_of(path)), number="", title=escape(path.stem), top="", lead="",
-            minutes=0, body="", picture="", explorer="", headings=[], terms=[], index="",
-            right={}, exercises=0, explorers=0, says_to_run=False, problems=[], digest="",
+            minutes=0, picture="", explorer="", headings=[], terms=[], right={}, exercises=0,
+            explorers=0, says_to_run=False, problems=[], digest="",
+            index=address_of(f"search/{page_of(path)}.js"),
         )  # fmt: skip
         self._context = Context(
-            path, self._pictures.store, _linker(course), report=self._found["problems"].append
+            path,
+            self._pictures.store,
+            partial(_link, places),
+            report=self._found["problems"].append,
         )
 
-    def reading(self) -> Reading:
+    def reading(self) -> tuple[Reading, str]:
         for cell, here, called in shown_cells(self._course, self._notebook, self._context):
             if called:
                 with here.named_in_errors():
@@ -96,7 +104,7 @@ class _Page:
         body = "".join(block.html for block in self._blocks)
         body = re.sub(r"<img (?![^>]*\balt=)", '<img alt="A picture" ', _NEXT.sub("", body))
         body = _FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', curled(body))
-        found["body"] = self._pictures.with_sizes(body)
+        body = self._pictures.with_sizes(body)
         found["says_to_run"] = any(_SAYS_TO_RUN.search(passage.text) for passage in self._passages)
         found["lead"] = curled(found["lead"])
         found["top"] = found["top"] or unused("top", self._ids)
@@ -104,9 +112,9 @@ class _Page:
             found["minutes"] = int(minutes[1])
         figure = re.search(r'<div class="figure"><img src="([^"]+)"', found["explorer"] or body)
         found["picture"] = self._pictures.thumbnail(figure[1]) if figure else ""
-        found["index"] = self._pieces.asset(".js", search_index(self._passages))
-        found["digest"] = digest(found)
-        return found
+        self._pieces.add(unquote(found["index"]), search_index(self._passages))
+        found["digest"] = digest(body)
+        return found, body
 
     def _text(self, source: str, here: Context) -> None:
         found = self._found
@@ -210,16 +218,10 @@ def _folded(summary: str, code: str) -> str:
     return f'<details class="source"><summary>{summary}</summary>{code}</details>'
 
 
-def _linker(course: Course) -> Callable[[str], str | None]:
-    """Takes a link within the course to its place in the site."""
-    places = {name: f"notebooks/{name}" for name in visible(course)}
-    places |= {lesson.name: page_of(lesson) for lesson in course.lessons}
-
-    def link(address: str) -> str | None:
-        parts = urlsplit(address)
-        file, heading = unquote(parts.path).removeprefix("./"), unquote(parts.fragment)
-        if parts.netloc or (file and file not in places):
-            return None
-        return address_of(places.get(file, "")) + (heading and f"#{anchor(heading)}")
-
-    return link
+def _link(places: dict[str, str], address: str) -> str | None:
+    """Where a link within the course leads in the site."""
+    parts = urlsplit(address)
+    file, heading = unquote(parts.path).removeprefix("./"), unquote(parts.fragment)
+    if parts.netloc or (file and file not in places):
+        return None
+    return address_of(places.get(file, "")) + (heading and f"#{anchor(heading)}")

@@ -6,33 +6,28 @@ from urllib.parse import unquote
 
 from lessons_lib.course import Course
 from lessons_lib.decks.look import look_of
+from lessons_lib.render.cache import digest
 from lessons_lib.render.context import cells_css
 from lessons_lib.render.frames import explorer_script
-from lessons_lib.render.templates import templates_in
 from lessons_lib.site.glossary import Entry, glossary
 from lessons_lib.site.names import plain
 from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
-from lessons_lib.site.reading import Reading
+from lessons_lib.site.reading import Lesson
 from lessons_lib.site.search import Passage, search_index
-from lessons_lib.site.typeface import typeface_css
 
-THEME = Path(__file__).parent / "theme"
-_TEMPLATES = templates_in(THEME)
-_TEMPLATES.filters["plain"] = plain
+_THEME = Path(__file__).parent / "theme"
+_TEXT = "<!-- The lesson's text -->"
 _ON_A_CARD = ("file", "number", "title", "lead", "minutes", "picture", "right")
 
 
-def add_pages(
-    course: Course, lessons: dict[Path, Reading], links: dict[Path, dict[str, str]],
-    wheel: str, pieces: Pieces,
-) -> None:  # fmt: skip
+def add_pages(course: Course, lessons: dict[Path, Lesson], wheel: str, pieces: Pieces) -> None:
     """Add the home page, each lesson's page, the glossary, search and the page on running."""
-    readings = list(lessons.values())
+    readings = [lesson.reading for lesson in lessons.values()]
     terms = glossary(readings)
 
     def parts(*fields: str) -> list[dict[str, Any]]:
-        about = {path: {**reading, **links[path]} for path, reading in lessons.items()}
+        about = {path: {**lesson.reading, **lesson.links} for path, lesson in lessons.items()}
         return [
             {"title": p.title, "lessons": [{f: about[n][f] for f in fields} for n in p.lessons]}
             for p in course.parts
@@ -46,20 +41,38 @@ def add_pages(
                          lambda: _look(course, pieces))  # fmt: skip
     site |= {"has_glossary": bool(terms), "parts": parts("file", "number", "title")}
 
-    def page(file: str, template: str, lesson: Reading | None = None, **values: object) -> None:
-        def render() -> None:
-            html = _TEMPLATES.get_template(template).render(
-                values, site=site, file=file, lesson=lesson
+    same_site = digest(site)
+
+    def rendered(file: str, template: str, values: dict[str, object]) -> str:
+        from lessons_lib.site.templates import TEMPLATES
+
+        return TEMPLATES.get_template(template).render(values, site=site, file=file)
+
+    def page(file: str, template: str, **values: object) -> None:
+        def add() -> None:
+            pieces.add(file, rendered(file, template, values).encode(errors="replace"))
+
+        pieces.piece(f"page {file}", [same_site, values], add)
+
+    def lesson_page(lesson: Lesson, **values: object) -> None:
+        """Most edits leave all around the text as it was, and so need no template."""
+        file = lesson.reading["file"]
+        values |= {"lesson": {**lesson.reading, "digest": ""}, "links": lesson.links}
+        inputs = digest([same_site, values])
+
+        def add() -> None:
+            around = pieces.piece(
+                f"around {file}", inputs, lambda: rendered(file, "lesson.html", values)
             )
+            html = around.replace(_TEXT, lesson.body())
             pieces.add(unquote(file), html.encode(errors="replace"))
 
-        pieces.piece(f"page {file}", [site, lesson and lesson["digest"], values], render)
+        pieces.piece(f"page {file}", [inputs, lesson.reading["digest"]], add)
 
     names = [None, *(card for part in site["parts"] for card in part["lessons"]), None]
-    for (path, reading), before, after in zip(lessons.items(), names, names[2:], strict=False):
+    for (path, lesson), before, after in zip(lessons.items(), names, names[2:], strict=False):
         part = next(part.title for part in course.parts if path in part.lessons)
-        around = {"part": part, "before": before, "after": after}
-        page(reading["file"], "lesson.html", reading, links=links[path], **around)
+        lesson_page(lesson, part=part, before=before, after=after)
     counts = {
         "lesson": len(readings),
         "explorer": sum(reading["explorers"] for reading in readings),
@@ -68,7 +81,7 @@ def add_pages(
     }
     taste = next((reading["explorer"] for reading in readings if reading["explorer"]), "")
     page("index.html", "home.html", parts=parts(*_ON_A_CARD), counts=counts, explorer=taste)
-    page("run.html", "run.html", wheel=wheel, in_colab=links[course.lessons[0]]["in_colab"],
+    page("run.html", "run.html", wheel=wheel, in_colab=lessons[course.lessons[0]].links["in_colab"],
          parts=parts("number", "title", "for_colab", "in_colab"))  # fmt: skip
     if terms:
         page("glossary.html", "glossary.html", terms=terms)
@@ -91,8 +104,10 @@ def _meanings(terms: list[Entry]) -> list[Passage]:
 
 
 def _look(course: Course, pieces: Pieces) -> dict[str, str]:
+    from lessons_lib.site.typeface import typeface_css
+
     def theme(name: str) -> str:
-        return (THEME / name).read_text("utf-8")
+        return (_THEME / name).read_text("utf-8")
 
     look = look_of(course)
     colours = f":root{{--course:{look.accent};--accent:{look.ink}}}"

@@ -1,6 +1,7 @@
 """What is known of a lesson once it has been set. It is plain data, so that it can be cached."""
 
-from typing import TypedDict
+from collections.abc import Callable
+from typing import NamedTuple, TypedDict
 
 from lessons_lib.site.names import plain
 
@@ -14,7 +15,7 @@ class Heading(TypedDict):
 
 
 class Reading(TypedDict):
-    """`title`, `lead`, `body` and `explorer` are HTML."""
+    """`title`, `lead` and `explorer` are HTML."""
 
     file: str  # The address of its page
     number: str  # From a title such as "03 · Inference"
@@ -22,7 +23,6 @@ class Reading(TypedDict):
     top: str  # The title's id
     lead: str  # The bold question under the title
     minutes: int
-    body: str
     picture: str  # The address of a thumbnail
     explorer: str  # Its first
     headings: list[Heading]
@@ -33,7 +33,15 @@ class Reading(TypedDict):
     explorers: int
     says_to_run: bool  # Its text tells the reader to run a cell
     problems: list[str]
-    digest: str  # Of all the above, and far quicker to compare
+    digest: str  # Of its text
+
+
+class Lesson(NamedTuple):
+    """A lesson in the site. Its text is large, so it is not cached, but set when it is needed."""
+
+    reading: Reading
+    links: dict[str, str]  # To its notebooks and its deck
+    body: Callable[[], str]
 
 
 def name_of(lesson: Reading) -> str:

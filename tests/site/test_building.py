@@ -48,7 +48,10 @@ def test_it_hands_out_the_course_and_nothing_private(build, small):
 
 def test_building_again_gives_what_a_first_build_would(build, lessons, small, tmp_path):
     add_lesson(small, "dropped.ipynb", "# Soon gone")
+    add_lesson(small, "renamed.ipynb", "# Old title")
+    replace_in(small / "course.toml", 'address = ""', 'address = "https://example.org/"')
     site = build()
+    assert (site / "colab/dropped.ipynb").exists() and (site / "slides/dropped.html").exists()
     (site / "CNAME").write_text("mine")
     (site / "glossary.txt").write_text("mine too")
     (site / "run.html").unlink()
@@ -56,12 +59,16 @@ def test_building_again_gives_what_a_first_build_would(build, lessons, small, tm
     build()
     replace_in(small / "cooling_tea.ipynb", "The readings here", "These readings")
     build()
+    replace_in(small / "renamed.ipynb", "Old title", "New title")
+    build()
+    assert "New title" in (site / "cooling_tea.html").read_text("utf-8")
     replace_in(small / "practice/cooling_tea.py", "hints=[", 'hints=["A new hint.", ')
     build()
     assert lessons("site", "--course", small, "--out", "fresh") == 0
     again, fresh = files_under(site), files_under(tmp_path / "fresh")
     different = {str(name) for name in again | fresh if again.get(name) != fresh.get(name)}
     assert different == {"CNAME", "glossary.txt"}
+    assert [name for name in again if "dropped" in str(name)] == []
     page = (site / "cooling_tea.html").read_text("utf-8")
     assert "These readings" in page and "A new hint." in page
 

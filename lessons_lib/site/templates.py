@@ -1,25 +1,12 @@
-"""Jinja templates that are compiled once, and not in every run."""
+"""The theme's Jinja templates, which are compiled once, and not in every run."""
 
-from functools import cache
 from pathlib import Path
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, __version__
 from jinja2.bccache import Bucket
 
 from lessons_lib.render.cache import keep, library_digest, recall
-
-
-@cache
-def templates_in(folder: Path) -> Environment:
-    """The templates in a folder. They escape whatever is not marked `safe`."""
-    return Environment(
-        loader=FileSystemLoader(folder),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        bytecode_cache=_Compiled(),
-    )
+from lessons_lib.site.names import plain
 
 
 class _Compiled(BytecodeCache):
@@ -33,5 +20,16 @@ class _Compiled(BytecodeCache):
 
 
 def _key(bucket: Bucket) -> list[str]:
-    # The options above are compiled in.
-    return ["template", __version__, library_digest(("render/templates.py",), ()), bucket.key]
+    # The options below are compiled in.
+    return ["template", __version__, library_digest(("site/templates.py",), ()), bucket.key]
+
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "theme"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    bytecode_cache=_Compiled(),
+)
+TEMPLATES.filters["plain"] = plain
