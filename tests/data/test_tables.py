@@ -377,6 +377,18 @@ def test_a_late_code_is_noticed_even_if_another_column_has_the_same_one(read, la
     assert table.iloc[[0, -1]].to_numpy().tolist() == [["00007", "7", 7], ["00007", "00007", 7]]
 
 
+def test_a_table_below_a_long_preamble_is_not_taken_for_one_column(read):
+    text = "Setting: on\n" * 150 + "a,b\n" + "1,2.5\n" * 40
+    with pytest.raises(LessonsError, match=r"Line 151 .*header="):
+        read(text)
+    assert read(text, header=151).to_dict("list") == {"a": [1] * 40, "b": [2.5] * 40}
+
+
+@pytest.mark.parametrize("cell", ["1,5", "Bo Li", '"Li, Bo"', "3 May 2020"])
+def test_one_long_column_stays_one(read, cell):
+    assert read("x\n" + f"{cell}\n" * 200).shape == (200, 1)
+
+
 def test_a_long_row_late_in_a_long_file_is_named(read):
     with pytest.raises(LessonsError, match=r"Line 30002 .*'4' has no column"):
         read(LONG + "1,2,3,4\n5,6,7\n")

@@ -75,7 +75,10 @@ def tidy(text: str, sep: str | None) -> tuple[str, str]:
     if stated := re.match(r'"?sep=(.)"?[,;]*(?=\n)', text):
         text, sep = text[stated.end() :], sep or stated[1]
     text += "" if text.endswith("\n") else "\n"
-    if (sep := sep or _find_separator(text)) == " ":
+    if not sep and (sep := _find_separator(text)) == _ONE_COLUMN:
+        top, *tail = text.rsplit("\n", SAMPLE_ROWS // 4)  # The top may be a long preamble.
+        sep = _find_separator("\n".join([top.partition("\n")[0], *tail]))
+    if sep == " ":
         text = re.sub(r"(?m)^ +| +$", "", text.replace("\t", " "))
     return text, sep
 
