@@ -378,7 +378,7 @@ def test_a_late_code_is_noticed_even_if_another_column_has_the_same_one(read, la
 
 
 def test_a_table_below_a_long_preamble_is_not_taken_for_one_column(read):
-    text = "Setting: on\n" * 150 + "a,b\n" + "1,2.5\n" * 40
+    text = "".join(f"Setting {n}: on\n" for n in range(150)) + "a,b\n" + "1,2.5\n" * 40
     with pytest.raises(LessonsError, match=r"Line 151 .*header="):
         read(text)
     assert read(text, header=151).to_dict("list") == {"a": [1] * 40, "b": [2.5] * 40}
