@@ -1,12 +1,14 @@
 """Comparing a student's answer with an expected one, whatever container it comes in."""
 
 import reprlib
-from collections.abc import Iterator, ValuesView
+from collections.abc import Iterator, KeysView, ValuesView
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+_NOISE = 1e-9  # What floating-point arithmetic may add to a value of about one
 
 
 class WrongForm(Exception):
@@ -34,8 +36,12 @@ def _conform(answer: Any, model: Any) -> Any:
         if not pd.api.types.is_list_like(answer) or len(answer) != len(model):
             raise WrongForm(f"This needs {len(model)} values, and you gave {describe(answer)}.")
         return tuple(map(conform, answer, model))
+    if isinstance(model, dict):
+        return _entries(answer, model)
     if isinstance(model, pd.DataFrame):
         return _table(answer, model)
+    if isinstance(model, pd.Timestamp) and model.tz is None:
+        return pd.Timestamp(conform(answer, model.to_datetime64()))
     if isinstance(model, pd.Series):
         return pd.Series(_values(_in_order(answer, model.index), model.to_numpy()), model.index)
     if isinstance(model, np.ndarray | list | pd.Index | Real | np.generic | str):
@@ -57,8 +63,8 @@ def agrees(
     If `rounded`, it may also be rounded to so many significant `digits` or more, or be cut to a
     whole number from 100 up. Two decimals count as two digits.
     """
-    if isinstance(expected, pd.DataFrame):
-        answer, expected = (tuple(table[c] for c in expected) for table in (answer, expected))
+    if isinstance(expected, pd.DataFrame | dict):
+        answer, expected = (tuple(each[key] for key in expected) for each in (answer, expected))
     if isinstance(expected, tuple):
         pairs = zip(answer, expected, strict=True)
         return all(agrees(*pair, tolerance, rounded=rounded, digits=digits) for pair in pairs)
@@ -67,27 +73,36 @@ def agrees(
     given, wanted = np.asarray(answer), np.asarray(expected)
     if wanted.dtype.kind in "OU":
         given, wanted = (np.char.lower(np.char.strip(a.astype(str))) for a in (given, wanted))
+    if wanted.dtype.kind in "biu":  # A count may have been worked out in floats.
+        return bool(np.allclose(given, wanted, rtol=0, atol=_NOISE))
     if wanted.dtype.kind != "f":
         return np.array_equal(given, wanted)
-    size = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-    if np.allclose(given, wanted, rtol=tolerance, atol=1e-9 * (1 + size), equal_nan=True):
-        return True
-    return rounded and size > 0 and _is_rounding(given, wanted, size, tolerance, digits)
+    sizes = np.abs(np.where(np.isfinite(wanted), wanted, 0))
+    noise = _NOISE * (1 + sizes.max(initial=0))
+    close = np.isclose(given, wanted, rtol=tolerance, atol=noise, equal_nan=True)
+    if close.all() or not rounded or not (sizes > noise).any():
+        return bool(close.all())
+    # Values are rounded together, so the smallest quarter may keep only the others' decimals.
+    sizes = np.maximum(sizes, np.quantile(sizes[sizes > noise], 0.25, method="lower"))
+    return bool((close | _is_rounding(given, wanted, sizes, tolerance, digits)).all())
 
 
 def _is_rounding(
-    given: np.ndarray, wanted: np.ndarray, size: float, tolerance: float, digits: int
-) -> bool:
-    first_digit = -int(np.floor(np.log10(size)))
-    fewest = first_digit + (0 if digits == 2 and size < 0.1 else digits - 1)
+    given: np.ndarray, wanted: np.ndarray, sizes: np.ndarray, tolerance: float, digits: int
+) -> np.ndarray:
+    """For each value, whether it is the wanted one, rounded as a number of that size may be."""
+    first_digit = 10 ** np.floor(np.log10(sizes))
+    coarsest = np.where(
+        (digits == 2) & (sizes < 0.1), first_digit, first_digit / 10 ** (digits - 1)
+    )
     gap = np.abs(given - wanted)
-    if (gap > max(size >= 100, 0.500001 * 10.0**-fewest) + tolerance * np.abs(wanted)).any():
-        return False  # Most answers are nowhere near, and the loop below is slow.
-    fits = (given == np.round(given)) & (gap < 1) & (size >= 100)
-    for decimals in range(fewest, fewest + 8):
-        is_round = np.isclose(given, np.round(given, decimals), rtol=1e-12, atol=0)
-        fits |= is_round & (gap <= 0.500001 * 10.0**-decimals + tolerance * np.abs(wanted))
-    return bool(fits.all())
+    fits = (given == np.round(given)) & (gap < 1) & (sizes >= 100)
+    for step in (coarsest / 10**finer for finer in range(8)):
+        near = gap <= 0.500001 * step + tolerance * np.abs(wanted)
+        if not near.any():
+            break
+        fits |= near & np.isclose(given, np.round(given / step) * step, rtol=1e-12, atol=0)
+    return np.asarray(fits)
 
 
 def describe(value: object) -> str:
@@ -109,17 +124,48 @@ def describe(value: object) -> str:
     if isinstance(value, list | tuple) and len(value) <= 6 and all(map(np.isscalar, value)):
         items = (reprlib.repr(item) if isinstance(item, str) else describe(item) for item in value)
         return f"[{', '.join(items)}]"
-    if isinstance(value, np.ndarray | pd.Series | pd.Index | list | tuple | set):
-        return f"{len(value):,} values"
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, set):
+        return f"a set of {len(value):,}, in no order"
+    if isinstance(value, np.ndarray | pd.Series | pd.Index | list | tuple | range | dict):
+        return "one value" if len(value) == 1 else f"{len(value):,} values"
     return "a function" if callable(value) else f"an object of type `{type(value).__name__}`"
 
 
 def _in_order(answer: Any, labels: pd.Index) -> Any:
     """A labelled answer in the order of `labels`; any other answer is taken by position."""
-    series = pd.Series(answer) if isinstance(answer, dict) else answer
+    series = _as_series(answer, len(labels))
     if isinstance(series, pd.Series) and labels.is_unique and set(series.index) == set(labels):
         return series.loc[labels]
     return series
+
+
+def _as_series(answer: Any, size: int) -> Any:
+    """So many labelled values as a Series, if they came in a dict or a table."""
+    if isinstance(answer, dict):
+        return pd.Series(answer)
+    if not isinstance(answer, pd.DataFrame):
+        return answer
+    if answer.shape == (size, 1):
+        return answer.iloc[:, 0]
+    if answer.shape == (1, size):
+        return answer.iloc[0]
+    if answer.shape == (size, 2) and not pd.api.types.is_float_dtype(answer.iloc[:, 0]):
+        return answer.iloc[:, 1].set_axis(answer.iloc[:, 0])  # as `reset_index` leaves it
+    return answer
+
+
+def _entries(answer: Any, model: dict[Any, Any]) -> dict[Any, Any]:
+    given = answer if isinstance(answer, dict) else _as_series(answer, len(model))
+    if not isinstance(given, dict | pd.Series | pd.DataFrame):
+        raise WrongForm(f"This needs a dictionary, and you gave {describe(answer)}.")
+    given = dict(given)
+    if missing := [key for key in model if key not in given]:
+        raise WrongForm(f"Your answer has no entry for `{missing[0]}`.")
+    if spare := [key for key in given if key not in model]:
+        raise WrongForm(f"Your answer should have no entry for `{spare[0]}`.")
+    return {key: conform(given[key], wanted) for key, wanted in model.items()}
 
 
 def _table(answer: Any, model: pd.DataFrame) -> pd.DataFrame:
@@ -143,15 +189,15 @@ def _table(answer: Any, model: pd.DataFrame) -> pd.DataFrame:
 
 
 def _values(answer: Any, model: np.ndarray) -> np.ndarray:
-    numeric = model.dtype.kind in "biuf"
-    noun = "number" if numeric else "name"
+    noun = "number" if model.dtype.kind in "biuf" else "date" if model.dtype.kind == "M" else "name"
     wanted = f"one {noun}" if model.ndim == 0 else f"{model.size:,} {noun}s"
     complaint = WrongForm(f"This needs {wanted}, and you gave {describe(answer)}.")
-    if isinstance(answer, pd.DataFrame) and model.ndim == 1 and answer.shape == (len(model), 2):
-        labels, column = answer.iloc[:, 0], answer.iloc[:, 1]
-        answer = answer if pd.api.types.is_float_dtype(labels) else column
-    if isinstance(answer, ValuesView):
+    if isinstance(answer, pd.DataFrame) and model.ndim == 1:
+        answer = _as_series(answer, len(model))
+    if isinstance(answer, KeysView | ValuesView):
         answer = list(answer)
+    if isinstance(answer, np.ndarray) and answer.dtype.kind == "M":
+        answer = answer.astype(str)  # As objects, they would be counts of nanoseconds.
     values = np.array([*answer.values()] if isinstance(answer, dict) else answer, dtype=object)
     if values.squeeze().shape != model.squeeze().shape:
         raise complaint
@@ -160,6 +206,9 @@ def _values(answer: Any, model: np.ndarray) -> np.ndarray:
     values.flat[:] = [v[()] if isinstance(v, np.ndarray) else v for v in values.flat]
     if pd.isna(values.ravel()).any() and not pd.isna(model).any():
         raise WrongForm("Your answer has a missing value (`NaN`). Look for where it first appears.")
-    if not all(isinstance(v, (Real, np.bool_) if numeric else str) for v in values.flat):
+    if noun == "date":
+        dates = pd.to_datetime(values.ravel(), format="ISO8601")
+        return dates.to_numpy().reshape(model.shape)
+    if not all(isinstance(v, str if noun == "name" else (Real, np.bool_)) for v in values.flat):
         raise complaint
-    return values.astype(float if numeric else str).reshape(model.shape)
+    return values.astype(str if noun == "name" else float).reshape(model.shape)

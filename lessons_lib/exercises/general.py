@@ -37,9 +37,11 @@ _CONSTANT = general(
 
 
 def pieces(value: Any, parts: Sequence[str] = ()) -> dict[str, Any]:
-    """A conformed answer's parts, columns or first few values, by name; or else the whole of it."""
+    """A conformed answer's parts, columns, entries or few values, by name; or else all of it."""
     if isinstance(value, pd.DataFrame):
         named = {f"the column `{name}`": value[name] for name in value}
+    elif isinstance(value, dict):
+        named = {f"`{key}`": entry for key, entry in value.items()}
     elif isinstance(value, tuple) or (np.ndim(value) == 1 and len(value) <= max(3, len(parts))):
         named = {f"value {n}": piece for n, piece in enumerate(value, start=1)}
     else:
@@ -96,7 +98,7 @@ def place(
     if isinstance(wanted, set):
         shared = f"{len(given & wanted)} of your {len(given)} are right, of {len(wanted)} in all."
         return general("which-values", shared) if given & wanted else None
-    if isinstance(wanted, tuple) or np.size(wanted) > 200:
+    if isinstance(wanted, tuple | dict) or np.size(wanted) > 200:
         return None
     unit = "row" if isinstance(wanted, pd.DataFrame) else "value"
     pairs = list(zip(np.atleast_1d(given), np.atleast_1d(wanted), strict=True))

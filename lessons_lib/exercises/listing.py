@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 import textwrap
 from collections.abc import Callable
 
@@ -13,8 +12,9 @@ def listing(solve: Callable[..., object]) -> str:
     outer, *inner = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef))
     lines = [f"{line}\n" for line in source.splitlines()]
     for function in inner:
-        for argument in function.args.args:
-            argument.annotation = None
+        for argument in ast.walk(function.args):
+            if isinstance(argument, ast.arg):
+                argument.annotation = None
         first, *rest = _header(function, lines)
         lines[first] = (
             f"{' ' * function.col_offset}def {function.name}({ast.unparse(function.args)}):\n"
@@ -32,5 +32,6 @@ def listing(solve: Callable[..., object]) -> str:
 def _header(function: ast.FunctionDef, lines: list[str]) -> range:
     """The positions of the lines from `def` to its colon."""
     first = function.lineno - 1
-    last = next(n for n in range(first, len(lines)) if re.search(r":\s*$", lines[n]))
+    code = [line.partition("#")[0].rstrip() for line in lines]
+    last = next(n for n in range(first, len(lines)) if code[n].endswith(":"))
     return range(first, last + 1)

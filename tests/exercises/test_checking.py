@@ -48,7 +48,7 @@ def total():
     def total(
         values: pd.Series,
         start: float = 0,
-    ) -> float:
+    ) -> float:  # A comment may end a header.
         return start + values.sum()
 
     return total

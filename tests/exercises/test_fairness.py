@@ -29,6 +29,51 @@ def test_sensible_rounding_is_right(right, accepted, refused):
     assert {exercise(right).verdict(answer).state for answer in refused} == {"not right yet"}
 
 
+@pytest.mark.parametrize("container", [np.array, pd.Series, tuple])
+def test_a_large_value_does_not_excuse_rounding_a_small_one_away(container):
+    slopes = exercise(container([2000.4, 0.5321]))
+    assert slopes.verdict([2000, 0.532]).state == "solved"
+    assert {slopes.verdict([2000, slope]).state for slope in (0, 1)} == {"not right yet"}
+
+
+def test_many_values_may_be_rounded_to_the_same_decimals():
+    misses = np.append(np.random.default_rng(0).normal(size=50), 0.0004)
+    assert exercise(misses).verdict(misses.round(2)).state == "solved"
+
+
+def test_a_count_may_be_worked_out_in_floats():
+    assert exercise(29).verdict(0.29 * 100).state == "solved"
+    assert exercise(29).verdict(28.9).state == "not right yet"
+
+
+@pytest.mark.parametrize(
+    "form", [pd.Series.to_frame, pd.Series.reset_index, lambda s: s.to_frame().T]
+)
+def test_values_in_a_table_are_read_by_their_labels(form):
+    right = pd.Series([1.5, 2.5, 3.5], list("abc"))
+    assert exercise(right).verdict(form(right[::-1])).state == "solved"
+    assert exercise(right).verdict(form(right.set_axis(list("cba")))).state == "not right yet"
+
+
+def test_a_dictionary_is_judged_entry_by_entry():
+    both = exercise({"low": 0.1 + 0.2, "high": np.array([4.321, 5.432])})
+    assert both.verdict({"high": [4.32, 5.43], "low": 0.3}).state == "solved"
+    assert "look again at `low`" in both.verdict({"low": 0.77, "high": [4.321, 5.432]}).message
+    assert "no entry for `high`" in both.verdict({"low": 0.3}).message
+    assert exercise({"a": 1.5, "b": 2}).verdict(pd.Series({"b": 2, "a": 1.5})).state == "solved"
+
+
+def test_a_date_may_be_typed():
+    days = pd.Series(pd.to_datetime(["2021-03-04", "2021-03-05"]))
+    for answer in (days[0], "2021-03-04", days[0].date(), days[:1], days.to_numpy()[:1]):
+        assert exercise(days[0]).verdict(answer).state == "solved"
+    for answer in (days[1], "the fourth", 4):
+        assert exercise(days[0]).verdict(answer).state == "not right yet"
+    table = pd.DataFrame({"day": days, "cases": [1.5, 2.5]})
+    assert exercise(table).verdict(table.astype({"day": str})).state == "solved"
+    assert "the column `day`" in exercise(table).verdict(table.assign(day=days[0])).message
+
+
 def test_a_rounded_answer_that_fits_a_mistake_too_is_not_simply_praised():
     close = exercise(0.53812, mistakes=[Mistake("leak", "A leak.", lambda: 0.53791)])
     assert close.verdict(0.54).mistake == "general:rounded"
