@@ -25,13 +25,21 @@ def show_explorer(scene: Scene) -> None:
     # The image widget takes no alt text, so screen readers get it from an invisible neighbour.
     described = widgets.HTML(f'<span role="img" aria-label="{escape(alt)}"></span>')
 
+    failure = widgets.Label(layout={"display": "none"})
+
     # The browser holds back further moves until this returns, then sends only the latest.
     def redraw(_change: object) -> None:
-        image.value = _jpeg(canvas.picture(**{key: w.value for key, w in controls.items()}))
+        try:
+            image.value = _jpeg(canvas.picture(**{key: w.value for key, w in controls.items()}))
+            failure.value = ""
+        except Exception as error:  # Jupyter would hide it, and leave the last picture showing.
+            failure.value = f"This position cannot be drawn. {type(error).__name__}: {error}"
+        failure.layout.display = None if failure.value else "none"
+        image.layout.visibility = "hidden" if failure.value else None
 
     for control in controls.values():
         control.observe(redraw, "value")
-    box = widgets.VBox([*controls.values(), image, described])
+    box = widgets.VBox([*controls.values(), failure, image, described])
     stored, metadata = picture_output(still, text, alt, _WIDTH_ON_SCREEN)
     source = f"data:image/png;base64,{stored['image/png']}"
     still_html = f'<img src="{source}" alt="{escape(alt)}" width="{_WIDTH_ON_SCREEN}">'

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from matplotlib.figure import Figure
+
+from lessons_lib.errors import LessonsError
 
 # Takes each control's value by name, adds that frame's artists, and returns a one-line caption.
 Draw = Callable[..., str]
@@ -20,6 +23,11 @@ class Control:
     format: str = "{}"
     keep: tuple[Any, ...] = ()  # Values that a deck keeps when it has no room for all
 
+    def __post_init__(self) -> None:
+        for value in (self.start, *self.keep):
+            if value not in self.values:
+                raise LessonsError(f"{value!r} is not among the values of {self.label!r}. Add it.")
+
     def text(self, value: object) -> str:
         """The value as the reader sees it."""
         return self.format.format(value)
@@ -33,8 +41,11 @@ def slider(
     keep: Iterable[float] = (),
 ) -> Control:
     """A control that steps through `values`, one of which is `start`."""
-    positions = (value if isinstance(value, int) else round(float(value), 10) for value in values)
-    return Control(label, tuple(positions), start, format, tuple(keep))
+
+    def plain(value: float) -> float:
+        return int(value) if isinstance(value, Integral) else round(float(value), 10)
+
+    return Control(label, tuple(map(plain, values)), plain(start), format, tuple(map(plain, keep)))
 
 
 def menu(label: str, options: Iterable[str]) -> Control:

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.collections import Collection
+from matplotlib.collections import Collection, QuadMesh
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
@@ -109,6 +109,9 @@ def _marks(artist: Artist, panel: Transform) -> Iterator[object]:
             yield placed(artist.get_xydata(), artist.get_transform())
         case Patch():
             yield placed(artist.get_path().vertices, artist.get_transform())
+        case QuadMesh():  # Its corners all at once, since it may have a million cells.
+            artist.update_scalarmappable()
+            yield placed(artist.get_coordinates(), artist.get_transform())
         case Collection():
             artist.update_scalarmappable()
             if hasattr(artist, "get_sizes") and len(artist.get_sizes()):

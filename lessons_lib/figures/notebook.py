@@ -16,6 +16,7 @@ from lessons_lib.figures.style import INK
 
 # Pictures are stored at this multiple of their size on screen, to stay sharp on a projector.
 _SHARPNESS = 1.5
+_MARGIN = 0.03  # inches
 _MARK = "SIMULATED STAND-IN DATA"
 
 
@@ -54,13 +55,24 @@ def show_figure(figure: Figure, *, stand_in: bool) -> None:
     text = fingerprint(figure)
     titles = [figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes)]
     width = round(figure.bbox.width)
-    # One pass of the renderer; `savefig` would make two.
+    alt = ". ".join(filter(None, titles))
+    data, metadata = picture_output(_whole_picture(figure), text, alt, width)
+    display(data, metadata=metadata, raw=True)
+
+
+def _whole_picture(figure: Figure) -> Image.Image:
+    """The figure, widened to take in a legend or words that lie beyond its edge."""
     dpi, canvas = figure.dpi, figure.canvas
     if not isinstance(canvas, FigureCanvasAgg):
         canvas = FigureCanvasAgg(figure)
     figure.set_dpi(dpi * _SHARPNESS)
-    canvas.draw()
-    picture = rendered_picture(canvas)
-    figure.set_dpi(dpi)
-    data, metadata = picture_output(picture, text, ". ".join(filter(None, titles)), width)
-    display(data, metadata=metadata, raw=True)
+    try:
+        canvas.draw()  # One pass of the renderer, where `savefig` makes two.
+        drawn, frame = figure.get_tightbbox(), figure.bbox_inches.padded(_MARGIN)
+        if frame.count_contains(drawn.corners()) == 4:
+            return rendered_picture(canvas)
+        png = io.BytesIO()
+        figure.savefig(png, dpi=figure.dpi, bbox_inches="tight", pad_inches=_MARGIN)
+        return Image.open(png).convert("RGB")
+    finally:
+        figure.set_dpi(dpi)
