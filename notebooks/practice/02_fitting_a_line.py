@@ -675,13 +675,13 @@ def one_outlier(figure: Figure) -> Draw:
 lesson.written(
     "02-in-words",
     model="Among these adverts, one more unit of log distance goes with 0.39 less in average log "
-    "price, so a bike with twice the distance of another typically costs about 24% less. That "
-    "compares different bikes, which also differ in age, so it need not be what more riding would "
-    "do to one bike. The intercept is the line's log price at 1 km, far below any distance in the "
-    "data, and nothing shows that the line holds there.",
+    "price, so a bike with twice the distance of another typically costs 0.76 times as much, "
+    "or about a quarter less. That compares different bikes, which also differ in age, so it "
+    "need not be what more riding would do to one bike. The intercept is the line's log price at "
+    "1 km, far below any distance in the data, and nothing shows that the line holds there.",
     points=[
-        "You gave the slope on the right scale: about 24% less at twice the distance, or 0.41 "
-        "times the price at ten times the distance.",
+        "You gave the slope on the right scale: 0.76 times the price, or about a quarter less, at "
+        "twice the distance; or 0.41 times the price at ten times the distance.",
         "You spoke of an average or typical price, and not of every bike's.",
         "You said that the slope compares different bikes, and need not be the result of riding.",
         "You said that the intercept describes a distance far outside the data.",

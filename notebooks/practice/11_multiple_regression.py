@@ -200,11 +200,11 @@ def adjust_by_hand() -> Callable[..., float]:
 lesson.written(
     "11-in-words",
     model="Among these adverts, a Royal Enfield's typical price is about 2.5 times that of another "
-    "make of the same age and distance. The 0.90 is a gap in log price, so it means about 150% "
-    "more, not 90%. It compares different bikes, which also differ in engine and in price when "
-    "new, so it does not say what a badge would do to one scooter.",
+    "make of the same age and distance. The 0.90 is a gap in log price, so it means more than "
+    "double, not 90% more. It compares different bikes, which also differ in engine and in price "
+    "when new, so it does not say what a badge would do to one scooter.",
     points=[
-        "You turned 0.90 into a factor of about 2.5, or about 150% more.",
+        "You turned 0.90 into a factor of about 2.5, and not into a rise of 90%.",
         "You named the comparison: with other makes, at the same age and distance.",
         "You said that it is no effect of the badge, since Enfields differ in other ways.",
     ],

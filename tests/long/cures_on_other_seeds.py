@@ -1,6 +1,6 @@
-"""Rerun notebooks 13 and 14 with twenty other seeds, and count how often each claim holds.
+"""Rerun notebooks 13 to 15 with twenty other seeds, and count how often each claim holds.
 
-python -m tests.long.cures_on_other_seeds [13] [14]
+python -m tests.long.cures_on_other_seeds [13] [14] [15]
 
 Oregon has no seed, so each run trains on another pair of days in the month.
 """
@@ -96,8 +96,36 @@ def tuning(seed):
     }
 
 
+def explaining(seed):
+    seeds = {f"RRandom({old})": f"RRandom({100 * seed + old})" for old in (15, 12, 2, 3, 4, 5, 6)}
+    v = rerun("15", seeds)
+    confirmed = set(v.p_values.index[v.p_values < 0.05])
+    errors, slopes = v.averages["test_rmse"], v.averages["slope"]
+    with_premium, margins = v.both["With premium"], pd.DataFrame(v.results).loc["Mean margin"]
+    test_days, later = (v.inside[days.index].mean() for days in (v.test_days, v.later))
+    return {
+        "all ten noise columns pass": (v.searched.pvalues[v.chosen] < 0.05).all(),
+        "the overall p is under 1e-6": v.searched.f_pvalue < 1e-6,
+        "on other rows, the overall test fails": v.other_rows.f_pvalue > 0.05,
+        "on other rows, some column passes": (v.other_rows.pvalues[v.picked] < 0.05).any(),
+        **{f"{name} survives the split": name in confirmed for name in v.predictors},
+        "noise slips through the split": bool(confirmed - set(v.predictors)),
+        "the small model wins at 15 rows": errors["small"][15] < errors["true"][15],
+        "the true model wins at 240": errors["small"][240] > errors["true"][240],
+        "the small model's slope stays over 1.15": slopes["small"].min() > 1.15,
+        "age matters most, and distance least": v.plain.idxmax() == "age"
+        and v.plain.idxmin() == "log_km_driven",
+        "the premium matters most": with_premium.idxmax() == "premium",
+        "age loses over half its importance": with_premium["age"] < v.plain["age"] / 2,
+        "the bikes' coverage is within 5 points of 90%": abs(v.coverage - 0.9) < 0.05,
+        "the mean has the widest margin": margins.astype(float).idxmax() == "The mean",
+        "the test days' coverage is within 5 points": abs(test_days - 0.9) < 0.05,
+        "the later days' coverage is under 75%": later < 0.75,
+    }
+
+
 if __name__ == "__main__":
-    studies = {"13": shrinkage, "14": tuning}
+    studies = {"13": shrinkage, "14": tuning, "15": explaining}
     for number in sys.argv[1:] or studies:
         held = pd.DataFrame([studies[number](seed) for seed in range(1, 21)])
         print(f"Notebook {number}, out of {len(held)}:\n{held.sum().to_string()}", flush=True)
