@@ -189,7 +189,8 @@ class _Steps:
             if unexplained:
                 doubtful = unexplained if mark.points else doubtful
                 continue
-            best = _after_slips(mark, slips) if slips else mark
+            made = [step for step in slips if self.marks[step].state == "mistake"]
+            best = _after_slips(mark, made or slips) if slips else mark
             if mark.state == "right":
                 return best
         if doubtful:
