@@ -48,7 +48,7 @@ def assigned(source: str, variable: str) -> str | None:
     """The text or number that the cell last gives a variable, if it is typed out there."""
     values = [
         node.value
-        for node in statements(source)
+        for node in statements(source if variable in source else "")
         if isinstance(node, ast.Assign) and [variable] == [_name(name) for name in node.targets]
     ]
     return _constant(values[-1]) if values else None

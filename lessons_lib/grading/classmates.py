@@ -1,11 +1,11 @@
-"""Finding the classmate for whose data a wrong answer is right, without trying every pair."""
+"""Finding the classmate for whose data a wrong answer is right."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
+from operator import le
 from statistics import mode
 from typing import Any
 
@@ -26,6 +26,7 @@ _MOST_DIGITS = 9  # Two right routes may differ beyond these.
 _TELLING = 8
 
 Numbers = tuple[float, ...]
+Right = dict[str, dict[str, Numbers]]  # By login, and then by item
 
 
 class Classmates:
@@ -33,7 +34,7 @@ class Classmates:
 
     def __init__(self, assignment: Assignment, variant_for: Callable[[str], Variant]) -> None:
         self._items, self._variant_for = list(assignment.exercises), variant_for
-        self._right: dict[str, dict[str, Numbers]] = {}  # By login
+        self._right: Right = {}
         self._wrong: list[tuple[Submission, dict[str, Numbers]]] = []
 
     def note(self, submission: Submission, marks: Mapping[str, Mark]) -> None:
@@ -65,9 +66,9 @@ class Classmates:
                 self._note_right(login)
         owners = {login: s.student for s in submissions if s.marked for login in s.work.students}
         owners |= {login: s.student for s in submissions for login in s.student.logins}
-        index = RightAnswers(self._right)
         for submission, numbers in self._wrong:
-            if found := index.whose(numbers, submission.work.students):
+            own = submission.work.students
+            if found := whose(numbers, {k: v for k, v in self._right.items() if k not in own}):
                 owner, items = owners[found[0]], ", ".join(found[1])
                 kind = "earlier-login" if owner == submission.student else "classmate-answers"
                 submission.flags.append(Flag(kind, f"{items}: right for the data of {owner}."))
@@ -86,44 +87,19 @@ class Classmates:
         return ()
 
 
-class RightAnswers:
-    """The right answers for each login in the class."""
-
-    def __init__(self, by_login: Mapping[str, Mapping[str, Numbers]]) -> None:
-        self._by_login = by_login
-        # For each item and each place in its answer, the logins in order of their number there.
-        self._sorted: dict[tuple[str, int], list[tuple[float, str]]] = defaultdict(list)
-        for login, answers in by_login.items():
-            for item, numbers in answers.items():
-                for place, number in enumerate(numbers):
-                    self._sorted[item, place].append((number, login))
-        for column in self._sorted.values():
-            column.sort()
-
-    def whose(self, wrong: Mapping[str, Numbers], own: list[str]) -> tuple[str, list[str]] | None:
-        """The login for which some of these answers are right beyond chance, and which ones."""
-        evidence: dict[str, dict[str, int]] = defaultdict(dict)
-        for item, numbers in wrong.items():
-            digits = [_digits(number) for number in numbers]
-            if max(digits, default=0) < 3:
-                continue
-            place = digits.index(max(digits))
-            column, slack = self._sorted[item, place], _slack(numbers[place])
-            low = bisect_left(column, numbers[place] - slack, key=lambda pair: pair[0])
-            high = bisect_right(column, numbers[place] + slack, key=lambda pair: pair[0])
-            for _, login in column[low:high]:
-                theirs = self._by_login[login][item]
-                if login not in own and _rounds_to(theirs, numbers):
-                    evidence[login][item] = sum(max(count - 1, 0) for count in digits)
-        best = max(evidence, key=lambda login: sum(evidence[login].values()), default=None)
-        if best is None or sum(evidence[best].values()) < _TELLING:
-            return None
-        return best, list(evidence[best])
-
-
-def _rounds_to(exact: Numbers, given: Numbers) -> bool:
-    pairs = zip(exact, given, strict=False)
-    return len(exact) == len(given) and all(abs(a - b) <= _slack(b) for a, b in pairs)
+def whose(wrong: Mapping[str, Numbers], right: Right) -> tuple[str, list[str]] | None:
+    """The login for which some of these answers are right beyond chance, and which ones."""
+    evidence: dict[str, dict[str, int]] = defaultdict(dict)
+    for item, numbers in wrong.items():
+        digits, slacks = list(map(_digits, numbers)), list(map(_slack, numbers))
+        for login, answers in right.items() if max(digits, default=0) >= 3 else []:
+            gaps = (abs(a - b) for a, b in zip(answers[item], numbers, strict=True))
+            if len(answers[item]) == len(numbers) and all(map(le, gaps, slacks)):
+                evidence[login][item] = sum(count - 1 for count in digits)
+    best = max(evidence, key=lambda login: sum(evidence[login].values()), default=None)
+    if best is None or sum(evidence[best].values()) < _TELLING:
+        return None
+    return best, list(evidence[best])
 
 
 def _shortest(number: float) -> Decimal:

@@ -1,6 +1,5 @@
 """The commands for setting and marking homework, and for exporting quizzes."""
 
-import gc
 import re
 from pathlib import Path
 
@@ -86,9 +85,7 @@ def grade(
     from lessons_lib.grading.assignment import read_assignment
     from lessons_lib.grading.grade import grade as mark
 
-    assignment = read_assignment(folder)
-    gc.freeze()  # Or a tenth of the time goes on searching the libraries' objects for garbage.
-    click.echo("\n".join(mark(assignment, submissions, roster, column, out)))
+    click.echo("\n".join(mark(read_assignment(folder), submissions, roster, column, out)))
 
 
 @click.command()

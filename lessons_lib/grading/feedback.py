@@ -16,7 +16,6 @@ from lessons_lib.grading.pages import filled, page
 from lessons_lib.grading.platforms import Origin, moodle_folder
 from lessons_lib.grading.records import digest
 from lessons_lib.grading.results import WHOLE, Result
-from lessons_lib.grading.showing import answer_text
 from lessons_lib.grading.spreadsheets import number_text
 from lessons_lib.notebook_file import Cell, notebook_bytes
 
@@ -115,7 +114,7 @@ def _row(item: Item, result: Result) -> dict[str, Any]:
         "score": score,
         "look": look,
         "prompt": item.task.prompt if isinstance(item.task, Question) else "",
-        "answer": answer_text(item, result),
+        "answer": result.answer_text(item),
         "said": list(filter(None, _reasons(item, result))),
         "comment": result.entry(item.name).comment,
         "revisit": item.revisit,
@@ -135,6 +134,8 @@ def _reasons(item: Item, result: Result) -> Iterator[str]:
         yield f"Right. {mark.message}"
     elif mark.state != "undecided" or entered is None:
         yield mark.message
+    if mark.state == "no record":
+        yield from (f.detail for f in result.flags if (f.kind, f.item) == ("not-run", item.name))
     if mark.after:
         yield f"This was marked as going on from your {listed(mark.after)}."
     if mark.state in ("wrong", "blank") and not mark.mistake and isinstance(task, Exercise):

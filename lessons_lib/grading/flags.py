@@ -32,15 +32,12 @@ KINDS: dict[str, tuple[Weight, str]] = {
     "edited": ("look", "A cell was edited after it was run"),
     "cell-copied": ("look", "An answer cell is there twice"),
     "follow-through": ("look", "Follow-through for a marker to decide"),
+    "changed-data": ("look", "A wrong answer, on a data cell that is not the assignment's"),
     "rounded": ("look", "An answer that is rounded too far to tell"),
     "resubmitted": ("look", "The work has changed since a marker's entry"),
     "data-cell-changed": ("note", "The data cell is not the assignment's"),
-    "cells-moved": ("note", "Answer cells in another order"),
-    "student-case": ("note", "STUDENT in another case, or padded"),
     "same-name": ("note", "Two students with one name"),
-    "zipped": ("note", "The notebook came in a zip"),
     "other-files": ("note", "Other files beside the notebook"),
-    "other-editor": ("note", "Saved by Colab or VS Code"),
 }
 
 

@@ -19,6 +19,7 @@ from lessons_lib.notebook_file import Cell, Notebook, notebook_bytes
 from lessons_lib.workspace.colab import first_cell
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_ESCAPES = str.maketrans({"$": r"\\$", "<": "&lt;", "*": r"\*", "_": r"\_"})
 _HAND_OUT, _KEY = b'"homework_hand_out": true', b'"answer_key": true'
 
 
@@ -106,11 +107,15 @@ def _lead_in(item: Item) -> str:
     if not isinstance(item.task, Question):
         return worth
     choices = zip(ascii_lowercase, item.task.choices, strict=False)
-    lines = [item.task.prompt, *(f"**({letter})** {choice.text}" for letter, choice in choices)]
-    # A question is plain text, in which a dollar is a dollar.
-    parts = "\n\n".join(lines).split("`")
-    parts[::2] = [part.replace("$", r"\\$").replace("<", "&lt;") for part in parts[::2]]
-    return f"{'`'.join(parts)}\n\n{worth}"
+    lines = (f"**({letter})** {_as_markdown(choice.text)}" for letter, choice in choices)
+    return "\n\n".join([_as_markdown(item.task.prompt), *lines, worth])
+
+
+def _as_markdown(text: str) -> str:
+    """A question is plain text but for its `code`, so a dollar is a dollar and a star a star."""
+    parts = text.split("`")
+    parts[::2] = [part.translate(_ESCAPES) for part in parts[::2]]
+    return "`".join(parts)
 
 
 def _answer_cell(item: Item, source: str, solved: bool) -> str:

@@ -125,9 +125,6 @@ def _choose_file(submission: Submission, given: dict[str, Origin], name: str) ->
         flags.append(
             Flag("student-shared", f"Only STUDENT says that {unsigned[0].path} is theirs.")
         )
-    own_part = marked.path[marked.path.find(known[0].given_as) :] if known else marked.path
-    if ".zip/" in own_part.lower():
-        flags.append(Flag("zipped", marked.path))
     if others:
         flags.append(Flag("other-files", others))
     flags += submission.work.flags
@@ -153,8 +150,6 @@ def _check_logins(submissions: list[Submission]) -> None:
                 flags.append(Flag("student-differs", f"It is {typed!r}."))
             else:
                 claimed[typed].append(submission)
-        if work.typed and work.typed != plain_id(work.typed) and plain_id(work.typed):
-            flags.append(Flag("student-case", f"It is {work.typed!r}."))
     for typed, sharing in claimed.items():
         for submission in sharing if len(sharing) > 1 else []:
             others = ", ".join(str(s.student) for s in sharing[:5] if s is not submission)

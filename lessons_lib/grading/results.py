@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import product
+from string import ascii_lowercase
 
 from tqdm import tqdm
 
-from lessons_lib.grading.assignment import Assignment
+from lessons_lib.exercises.coding import Exercise
+from lessons_lib.exercises.concept import Question
+from lessons_lib.grading.assignment import Assignment, Item
 from lessons_lib.grading.classmates import Classmates
 from lessons_lib.grading.flags import Flag
 from lessons_lib.grading.marking import TOO_ROUNDED, Mark, mark_answers
 from lessons_lib.grading.owners import Submission
 from lessons_lib.grading.records import code_digest, digest
 from lessons_lib.grading.rosters import Student
+from lessons_lib.grading.values import in_brief
 from lessons_lib.grading.variant import Variant
 
 WHOLE = "total"  # In place of an item, for an entry on a whole submission
@@ -68,6 +72,20 @@ class Result:
     def entry(self, item: str) -> Entry:
         """What a marker entered for an item, which may be nothing."""
         return self.entries.get(item, Entry())
+
+    def answer_text(self, item: Item) -> str:
+        """What the student gave, in a few words unless it is written. "" if nothing."""
+        answer = self.submission.work.answers.get(item.name)
+        if answer is None or not answer.results or answer.is_blank:
+            return ""
+        first = answer.results[0]
+        if isinstance(item.task, Exercise):
+            shown = in_brief(answer.results)
+            return f"A function that returned {shown}" if item.task.trials else shown
+        if isinstance(item.task, Question):
+            choice = dict(zip(ascii_lowercase, item.task.choices, strict=False)).get(first)
+            return f"({first}) {choice.text}" if choice else first[:80]
+        return str(first)
 
     def work_digest(self, item: str) -> str:
         """Changes when this answer does, or for the whole submission, when any does."""
@@ -161,14 +179,12 @@ def _flags_from(result: Result, assignment: Assignment) -> list[Flag]:
     flags = [Flag(kind, m.message, item) for item, m in marks.items() if (kind := _flag_kind(m))]
     if result.submission.work.editions - {code_digest(assignment.data_source)}:
         # A function or a count may be right on any data, so a few right answers show little.
-        answered = [marks[item] for item in assignment.exercises if marks[item].state != "blank"]
-        if 2 * sum(mark.is_unexplained for mark in answered) >= len(answered) > 0:
-            why = (
-                "Either the student changed it, or the assignment changed after it was handed out."
-            )
-            flags.append(Flag("other-data", why))
-        else:
-            flags.append(Flag("data-cell-changed", "Most answers fit the assignment's own data."))
+        answered = [item for item in assignment.exercises if marks[item].state != "blank"]
+        unfit = [item for item in answered if marks[item].is_unexplained]
+        why = "Either the student changed it, or the assignment changed after it was handed out."
+        if 2 * len(unfit) >= len(answered) > 0:
+            return [*flags, Flag("other-data", why)]
+        flags += [Flag("changed-data", why, item) for item in unfit] or [Flag("data-cell-changed")]
     return flags
 
 

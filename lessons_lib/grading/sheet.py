@@ -20,8 +20,8 @@ from lessons_lib.grading.assignment import Assignment
 from lessons_lib.grading.flags import Flag
 from lessons_lib.grading.records import plain_id
 from lessons_lib.grading.results import WHOLE, Entries, Entry, Result
-from lessons_lib.grading.showing import answer_text, results_text
 from lessons_lib.grading.spreadsheets import Rows, number_in, read_sheets
+from lessons_lib.grading.values import in_brief
 
 SHEET = "marking.xlsx"
 FORMAT = 1
@@ -189,9 +189,9 @@ def _cells(entry: Entry) -> _Row:
 def _row(assignment: Assignment, result: Result, name: str) -> _Row:
     item = assignment.items.get(name)
     flags = [flag for flag in result.flags if item is None or flag.item == name]
-    lines = [answer_text(item, result)] if item else []
+    lines = [result.answer_text(item)] if item else []
     if mark := result.marks.get(name):
-        lines += [f"[right] {results_text(mark.expected)}"] if mark.expected else []
+        lines += [f"[right] {in_brief(mark.expected)}"] if mark.expected else []
         lines += [f"[mistake] {mark.message}"] if mark.state == "mistake" else []
     lines += [f"[{flag}] {flag.detail or flag.title}" for flag in flags]
     automatic = [result.automatic(each) for each in ([name] if item else assignment.items)]

@@ -1,12 +1,15 @@
 """Answers as plain JSON and back. Reading one builds numbers, text and tables, and nothing else."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from lessons_lib.exercises.compare import describe
 
 MOST_VALUES = 20_000
 
@@ -100,6 +103,13 @@ def form_of(value: object) -> str:
     names = sum(isinstance(leaf, str) for leaf in found)
     counts = {"name": names, "number": len(found) - names}
     return " and ".join(counted(n, noun) for noun, n in counts.items() if n) or "an empty list"
+
+
+def in_brief(results: Sequence[object]) -> str:
+    """The first few results of a coding answer."""
+    with suppress(Exception):  # A record may hold anything.
+        return "; ".join(map(describe, results[:4]))[:300]
+    return "something that cannot be shown"
 
 
 def counted(count: float, noun: str) -> str:

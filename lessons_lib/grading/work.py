@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,9 +60,9 @@ class Work:
 
     assignments: set[str] = field(default_factory=set)  # Those that it says that it is
     typed: str | None = None  # STUDENT, as its cell has it
+    logins: Counter[str] = field(default_factory=Counter)  # STUDENT, as the answers were run
     answers: dict[str, Answer] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
-    logins: list[str] = field(default_factory=list)  # STUDENT, for each coding answer
     editions: set[str] = field(default_factory=set)
     last_run: float = 0
 
@@ -72,8 +73,7 @@ class Work:
     @property
     def students(self) -> list[str]:
         """Each value of STUDENT that answers were worked on, or else the one that is typed."""
-        in_order = sorted(set(self.logins), key=lambda login: (-self.logins.count(login), login))
-        return in_order or [plain_id(self.typed)]
+        return [login for login, _ in self.logins.most_common()] or [plain_id(self.typed)]
 
     @property
     def digests(self) -> list[str]:
@@ -88,10 +88,7 @@ def read_work(notebook: Notebook, assignment: Assignment) -> Work:
     homes: dict[str, list[Cell]] = {}
     for cell in cells:
         work.assignments.update(_NAMED.findall(cell["source"]))
-        if (
-            "STUDENT" in cell["source"]
-            and (typed := assigned(cell["source"], "STUDENT")) is not None
-        ):
+        if (typed := assigned(cell["source"], "STUDENT")) is not None:
             work.typed = typed
         for name in items_in(cell):
             homes.setdefault(name, []).append(cell)
@@ -117,11 +114,6 @@ def read_work(notebook: Notebook, assignment: Assignment) -> Work:
     elif work.typed is not None and plain_id(work.typed) not in work.students:
         detail = f"STUDENT now reads {work.typed!r}, but it was run as {work.students[0]!r}."
         work.flags.append(Flag("edited", detail))
-    found = [name for name in homes if name in assignment.items]
-    if found != [name for name in assignment.items if name in homes]:
-        work.flags.append(Flag("cells-moved"))
-    if re.search("'(colab|vscode)':", str([notebook["metadata"], *(c["metadata"] for c in cells)])):
-        work.flags.append(Flag("other-editor"))
     return work
 
 
@@ -157,7 +149,7 @@ def _read_coding(
         return
     stamp = digest(json.dumps([record.student, record.results, record.failure, record.code]))
     work.answers[item.name] = Answer(results, plain_id(record.student), record.failure, stamp)
-    work.logins.append(plain_id(record.student))
+    work.logins[plain_id(record.student)] += 1
     if record.code != code_digest(cell["source"]):
         work.flags.append(Flag("edited", "What it recorded before the edit is marked.", item.name))
 

@@ -174,7 +174,6 @@ TROUBLE = [
                 }
             )
         },
-        flags="zipped",
     ),
     Case(
         lambda login: {"example.ipynb": saved(worked(login)), "example.pdf": b"%PDF"},
@@ -192,7 +191,7 @@ TROUBLE = [
     Case(changed(retype("hotter-start", '"c"', '"b"')), "1 2 2 2 0 -", "edited:hotter-start",
          mistakes={"hotter-start": "choice-b"}),
     Case(changed(retype("line", "slope, i", WRITES + "slope, i")), flags="edited:line"),
-    Case(changed(lambda nb: nb["cells"].reverse()), flags="cells-moved"),
+    Case(changed(lambda nb: nb["cells"].reverse())),
     Case(one(tried_twice), flags="cell-copied:first-gap"),
     Case(
         changed(lambda nb: nb["cells"].append(deepcopy(cell_of(nb, "why-logs")))),
@@ -203,11 +202,11 @@ TROUBLE = [
         "1 2 2 0 1 -",
         "cell-deleted:typical-miss",
     ),
-    Case(changed(as_colab_saves), flags="other-editor"),
-    Case(changed(as_vs_code_saves), flags="other-editor"),
+    Case(changed(as_colab_saves)),
+    Case(changed(as_vs_code_saves)),
     Case(typing(lambda login: ""), flags="student-blank", held=True),
     Case(typing(lambda login: login + "x"), flags="student-differs", held=True),
-    Case(typing(lambda login: f" {login.upper()} "), flags="student-case"),
+    Case(typing(lambda login: f" {login.upper()} ")),
     Case(typing(lambda login: "user200"), flags="student-classmate", held=True),
     Case(copying("user201", 15), "0 0 0 2 1 -", "follow-through:half-life classmate-answers"),
     Case(copying("user0", 4), "0 0 0 2 1 -", "follow-through:half-life classmate-answers"),

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lessons_lib.grading.assignment import Assignment, Item
-from lessons_lib.grading.classmates import RightAnswers
+from lessons_lib.grading.classmates import whose
 from lessons_lib.grading.marking import mark_answers
 from lessons_lib.grading.values import Unrecordable, decode, encode
 from lessons_lib.grading.variant import Variant
@@ -142,7 +142,6 @@ def test_wrong_answers_are_not_put_down_to_a_classmate_by_chance():
         return {item: (round(rng.normal(0.5, 0.05), digits),) for item in "abcdefgh"}
 
     right = {f"s{n}": answers(15) for n in range(300)}
-    index = RightAnswers(right)
-    assert not any(index.whose(answers(d), []) for d in (2, 3, 4, 15) for _ in range(100))
+    assert not any(whose(answers(d), right) for d in (2, 3, 4, 15) for _ in range(100))
     copied = {item: (round(right["s7"][item][0], 4),) for item in "abcd"}
-    assert index.whose(copied, []) == ("s7", list("abcd"))
+    assert whose(copied, right) == ("s7", list("abcd"))

@@ -40,7 +40,7 @@ def test_a_key_from_a_real_kernel_earns_every_point(lessons):
     assert Path("answer-key/.gitignore").exists()
     assert lessons("grade", EXAMPLE_FOLDER, key) == 0
     row = marks_in()["ab123"]
-    assert (row["total"], row["flags"]) == ("8", "student-case")
+    assert (row["total"], row["flags"]) == ("8", "")
     assert "is a key" in lessons("homework", EXAMPLE_FOLDER, "--out", "answer-key")
 
 

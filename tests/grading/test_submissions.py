@@ -183,9 +183,14 @@ def test_a_new_seed_after_the_hand_out_is_no_silent_zero(marking, copy):
 
 
 def test_a_harmless_line_in_the_data_cell_holds_nothing_back(marking):
-    notebook = worked("ann", {"half-life": "half_life = 123.4"})
-    notebook["cells"][3]["source"] += "\nprint(room)"
-    assert flags(marking({"ann.ipynb": run(notebook)})) == {"ann": "data-cell-changed"}
+    files = {
+        "ann.ipynb": worked("ann"),
+        "bo.ipynb": worked("bo", {"half-life": "half_life = 123.4"}),
+    }
+    for notebook in files.values():
+        notebook["cells"][3]["source"] += "\nprint(room)"
+        run(notebook)
+    assert flags(marking(files)) == {"ann": "data-cell-changed", "bo": "changed-data:half-life"}
 
 
 def test_the_wrong_zip_or_roster_is_refused(marking, copy):

@@ -67,6 +67,8 @@ def test_every_mistake_is_named(canvas, students):
     page = (canvas / "feedback" / "user205.html").read_text("utf-8")
     assert "Subtract <code>room</code> first" in page and "One step is left" in page
     assert "How fast does tea cool?" in page
+    pages = [path.read_text("utf-8") for path in (canvas / "feedback").iterdir()]
+    assert sum("It stopped at NameError" in page for page in pages) == 1
 
 
 def test_no_submission_leaves_a_trace(canvas):
@@ -129,7 +131,7 @@ def test_the_teacher_sees_all_that_needs_a_look(canvas, students):
     assert {a or b for a, b in listed} == {login for _, _, login, case, _ in students if case.flags}
     assert "right for the data of Student, Number 201 (user201)" in page
     assert "__MACOSX/._submissions" in page
-    hardest = re.findall(r"<code>([\w-]+)</code>", page.split("hardest first")[1])
+    hardest = re.findall(r'<code class="name">([\w-]+)</code>', page.split("hardest first")[1])
     assert hardest[:2] == ["line", "half-life"]
 
 

@@ -1,31 +1,15 @@
 """A quiz's files, with all that holds an answer kept apart from the papers."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from string import ascii_lowercase
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lessons_lib.archives import zip_bytes
 from lessons_lib.errors import LessonsError
-from lessons_lib.exercises.replies import as_html
 from lessons_lib.files import OutputFolder
+from lessons_lib.grading.pages import filled
 from lessons_lib.grading.quiz.papers import papers
 from lessons_lib.grading.quiz.questions import Quiz, digest
 from lessons_lib.grading.values import counted
-
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-# A page marks `html` as safe. The XML files hold it as text, and so escape it once more.
-_TEMPLATES.filters.update(html=as_html, counted=counted, letter=ascii_lowercase.__getitem__)
 
 
 def write_quizzes(quizzes: Sequence[Quiz], out: Path, *, versions: int, seed: int) -> Iterator[str]:
@@ -74,4 +58,4 @@ def _canvas_package(quiz: Quiz) -> bytes:
 
 
 def _filled(template: str, **values: object) -> bytes:
-    return _NOT_IN_XML.sub("\ufffd", _TEMPLATES.get_template(template).render(values)).encode()
+    return filled(f"quiz/{template}", **values).encode()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,11 +71,10 @@ def of_course(course: Course, names: Sequence[str] = ()) -> list[Quiz]:
         )
     quizzes = []
     for name in dict.fromkeys(names or parts):
-        items = (
+        items = [
             i for lesson in parts[name].lessons for i in practice(course, lesson).items.values()
-        )
-        entries = tuple(_entry(item, 1) for item in items if isinstance(item, Question))
-        if entries:
+        ]
+        if entries := _entries((item, 1) for item in items):
             quizzes.append(Quiz(name, parts[name].title, course.title, entries))
         elif names:
             raise _no_questions(f"The part {name}")
@@ -87,11 +86,7 @@ def of_course(course: Course, names: Sequence[str] = ()) -> list[Quiz]:
 def of_assignment(folder: Path) -> Quiz:
     """An assignment's concept questions, each with its points."""
     assignment = read_assignment(folder)
-    entries = tuple(
-        _entry(item.task, item.points)
-        for item in assignment.items.values()
-        if isinstance(item.task, Question)
-    )
+    entries = _entries((item.task, item.points) for item in assignment.items.values())
     if not entries:
         raise _no_questions(str(folder))
     return Quiz(assignment.name, assignment.title, "", entries)
@@ -102,8 +97,9 @@ def digest(*facts: object) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 
 
-def _entry(question: Question, points: float) -> Entry:
-    return Entry(question.name, question.prompt, question.choices, question.hints.all, points)
+def _entries(tasks: Iterable[tuple[object, float]]) -> tuple[Entry, ...]:
+    questions = ((task, points) for task, points in tasks if isinstance(task, Question))
+    return tuple(Entry(q.name, q.prompt, q.choices, q.hints.all, points) for q, points in questions)
 
 
 def _no_questions(where: str) -> LessonsError:
