@@ -4,16 +4,22 @@ import re
 from pathlib import Path
 from string import ascii_lowercase
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from lessons_lib.exercises.replies import as_html
 from lessons_lib.grading.spreadsheets import number_text
 from lessons_lib.grading.values import counted
-from lessons_lib.render.templates import templates_in
 
 # Control codes, and the half of a character that a damaged file may hold
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TEMPLATES = templates_in(Path(__file__).parent / "templates")
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 _TEMPLATES.filters.update(
     number=number_text,
     counted=counted,
