@@ -109,23 +109,24 @@ def own_lesson(folder, monkeypatch, *sources, settings=None):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "can_be_told"),
     [
-        "made = open('file', 'w').write('x')",
-        "made = np.savetxt('file', [1])",
-        "made = Path('file').touch()",
-        "made = np.random.normal()",
-        "made = kept.pop()",
-        "made = rng.normal()",
+        ("made = open('file', 'w').write('x')", False),
+        ("made = np.savetxt('file', [1])", False),
+        ("made = Path('file').touch()", False),
+        ("made = np.random.normal()", False),
+        ("made = np.random.permutation(9).sum()", True),
+        ("made = kept.pop()", True),
+        ("made = rng.normal()", True),
     ],
 )
-def test_finding_the_lessons_value_touches_nothing_of_the_students(tmp_path, monkeypatch, line):
+def test_finding_the_lessons_value_touches_nothing(tmp_path, monkeypatch, line, can_be_told):
     first = "from pathlib import Path\nkept = [1, 2]\nrng = np.random.default_rng(1)"
     with own_lesson(tmp_path, monkeypatch, first, line, "print(made)") as sitting:
         sitting.run(first)
         sitting.run("np.random.seed(1)\nmade = 5")
         said = sitting.run("print(made)")
-        assert bool(notes_in(said)) == ("kept" in line or "rng" in line)
+        assert bool(notes_in(said)) == can_be_told
         variables = sitting.variables
         assert (variables["made"], variables["kept"]) == (5, [1, 2])
         assert variables["rng"].normal() == np.random.default_rng(1).normal()

@@ -53,7 +53,7 @@ def count_false_notes(notebooks):
                     for note in notes_in(sitting.run(source, may_fail=True)):
                         noted += 1
                         print(f"{name}, {way.__name__}, {source[-40:]!r}: {note}", flush=True)
-    print(f"{noted} false notes in {ran} runs of a cell")
+        print(f"So far, to {name}: {noted} false notes in {ran} runs of a cell", flush=True)
 
 
 def assignments(notebook, cells):
@@ -94,7 +94,7 @@ def count_missing_notes(notebooks):
                 noted += 1
             else:
                 print(f"{name}: no note on {line.first_line}", flush=True)
-    print(f"{noted} of {spoilt} spoilt lines were noted at their next use")
+        print(f"So far, to {name}: {noted} of {spoilt} spoilt lines were noted", flush=True)
 
 
 def main():

@@ -130,7 +130,7 @@ def _is_library(value: object) -> bool:
 
 
 def _quietly(make: Callable[[], object]) -> Snapshot | None:
-    """What it makes, unless it fails or draws from NumPy's shared generator."""
+    """What it makes, unless it fails or depends on draws from NumPy's shared generator."""
     shared, unseen = np.random.get_state(), io.StringIO()
     try:
         with (
@@ -139,7 +139,8 @@ def _quietly(make: Callable[[], object]) -> Snapshot | None:
             warnings.catch_warnings(action="ignore"),
         ):
             made = snapshot(make())
-        return made if pickle.dumps(np.random.get_state()) == pickle.dumps(shared) else None
+            has_drawn = pickle.dumps(np.random.get_state()) != pickle.dumps(shared)
+            return None if has_drawn and snapshot(make()).differs_from(made) else made
     except Exception:  # Then it cannot be told, and nothing is said.
         return None
     finally:
