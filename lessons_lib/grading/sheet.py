@@ -85,7 +85,7 @@ def _require_ours(rows: Rows, path: Path, assignment: Assignment) -> None:
     about = {row[0]: row[1] for row in rows if len(row) > 1}
     if (found := about.get("sheet format")) is None:
         raise LessonsError(
-            f"{path} has no tab {_ABOUT!r}, so it is not a marking sheet. "
+            f"{path} lacks the tab {_ABOUT!r} as it was written, so it may not be a marking sheet. "
             "Restore it, or choose another --out."
         )
     if found != str(FORMAT):

@@ -89,6 +89,10 @@ def _worked(assignment: Assignment, variant: Variant) -> tuple[dict[str, Answer]
 def _earned(assignment: Assignment, answers: dict[str, Answer], own: Variant) -> dict[str, float]:
     """The share of the coding points that each of these answers earns on this data, if any."""
     coding = sum(assignment.items[name].points for name in assignment.exercises)
+    # Follow-through is slow, and can only start from an answer that is explained.
+    alone = (mark_answers(assignment, {n: answers[n]}, lambda _: own)[n] for n in answers)
+    if not any(mark.points or mark.is_explained for mark in alone):
+        return {}
     marks = mark_answers(assignment, answers, lambda _: own)
     return {name: mark.points / coding for name, mark in marks.items() if mark.points}
 
