@@ -5,9 +5,10 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 from lessons_lib.notebook_file import Cell, activity
 
@@ -15,6 +16,7 @@ from lessons_lib.notebook_file import Cell, activity
 Delivered = dict[str, str]
 # A cell of the course and the student's own cells below it, which stay together.
 _Groups = dict[str, list[Cell]]
+_Match = TypeVar("_Match")
 
 _TOP = ""  # The group above the first of the course's cells
 _BOTH_CHANGED = (
@@ -86,17 +88,13 @@ def _under_new_ids(
 ) -> tuple[list[Cell], Delivered]:
     """Copies that follow the course's changes of id, which pasting or converting a cell makes."""
     calls = {cell.get("id"): activity(cell) for cell in theirs}
-    unmatched = [key for key in new if key not in delivered and key not in calls]
-    signs: list[Callable[[str, Cell], object]] = [
-        lambda old, cell: delivered[old] == digest(cell),
-        lambda old, cell: calls.get(old) and calls[old] == activity(cell),
-    ]
-    ids: dict[str, str] = {}
-    for sign in signs:
-        for old in [key for key in delivered if key not in new and key not in ids]:
-            if match := next((key for key in unmatched if sign(old, new[key])), None):
-                ids[old] = match
-                unmatched.remove(match)
+    fresh = {key: digest(new[key]) for key in new if key not in delivered and key not in calls}
+    ids = _paired(
+        [key for key in delivered if key not in new],
+        fresh,
+        lambda old, key: delivered[old] == fresh[key],
+        lambda old, key: calls.get(old) and calls[old] == activity(new[key]),
+    )
     cells = [cell | {"id": ids[cell["id"]]} if cell.get("id") in ids else cell for cell in theirs]
     return deepcopy(cells), {ids.get(key, key): was for key, was in delivered.items()}
 
@@ -156,22 +154,19 @@ def _grouped(cells: list[Cell], delivered: Delivered, new: dict[str, Cell]) -> _
     known = as_delivered(list(new.values())) | delivered
     digests, calls = list(map(digest, cells)), list(map(activity, cells))
     ids_lost = not any(cell.get("id") in known for cell in cells)
-    # Copying a cell can repeat its id, and some editors lose the ids. The surest sign goes first.
-    signs: list[Callable[[int, str], object]] = [
-        lambda at, key: cells[at].get("id") == key and digests[at] == known[key],
-        lambda at, key: cells[at].get("id") == key,
-        lambda at, key: key in delivered and digests[at] == known[key],
-        lambda at, key: ids_lost and key in new and calls[at] and calls[at] == activity(new[key]),
-    ]
-    keys: dict[int, str] = {}
-    for sign in signs:
-        for key in [key for key in known if key not in keys.values()]:
-            free = (at for at in range(len(cells)) if at not in keys and sign(at, key))
-            if (at := next(free, None)) is not None:
-                keys[at] = key
-    if not keys:
+    # Copying a cell can repeat its id, and some editors lose the ids.
+    places = _paired(
+        known,
+        range(len(cells)),
+        lambda key, at: cells[at].get("id") == key and digests[at] == known[key],
+        lambda key, at: cells[at].get("id") == key,
+        lambda key, at: key in delivered and digests[at] == known[key],
+        lambda key, at: ids_lost and key in new and calls[at] and calls[at] == activity(new[key]),
+    )
+    if not places:
         raise NotTheLesson
 
+    keys = {at: key for key, at in places.items()}
     groups: _Groups = {_TOP: []}
     group, taken = groups[_TOP], {None, *known}
     for at, cell in enumerate(cells):
@@ -182,3 +177,17 @@ def _grouped(cells: list[Cell], delivered: Delivered, new: dict[str, Cell]) -> _
         taken.add(cell["id"])
         group.append(cell)
     return groups
+
+
+def _paired(
+    keys: Collection[str], candidates: Collection[_Match], *signs: Callable[[str, _Match], object]
+) -> dict[str, _Match]:
+    """A candidate of its own for each key that has one, by the signs in turn: the surest first."""
+    pairs: dict[str, _Match] = {}
+    free = list(candidates)
+    for sign in signs:
+        for key in [key for key in keys if key not in pairs]:
+            if (match := next((each for each in free if sign(key, each)), None)) is not None:
+                pairs[key] = match
+                free.remove(match)
+    return pairs
