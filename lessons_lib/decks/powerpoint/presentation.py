@@ -1,6 +1,7 @@
 """Slides as a PowerPoint file."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from html import escape
 from io import BytesIO
@@ -51,12 +52,14 @@ def _file(slides: list[Slide], template: Template, look: Look | None) -> bytes:
         _fill_text(subtitle, lines, size)
     else:  # Such as a long list of credits, which is continued like any slide's text.
         rest.insert(0, replace(cover, notes=""))
+    usual, optional = (_footer(template.content, tag + cover.words) for tag in ("", "Optional · "))
     for slide in rest:
         pages = lay_out(blocks_of(_stand_in(slide) + "".join(slide.steps)), room)
         for number, blocks in enumerate(pages):
             page = _new_slide(template, template.content, slide, room, continued=number > 0)
             fill(page, placeholder(page, CONTENTS), blocks)
-            _add_footer(page, "Optional · " * bool(slide.further) + cover.words)
+            for element in optional if slide.further else usual:
+                add_copy(page, element)
     for page in presentation.slides:
         for shape in list(page.placeholders):
             if (
@@ -128,11 +131,12 @@ def _fill_text(shape: Any, paragraphs: list[Paragraph], size: float | None) -> N
     write(shape.text_frame, kept, size)
 
 
-def _add_footer(page: Any, words: str) -> None:
-    """The layout's footer and number, which a new slide does not get by itself."""
+def _footer(layout: Any, words: str) -> list[Any]:
+    """The elements of the layout's footer and number, which a new slide does not get by itself."""
+    elements = []
     for kind in (KIND.FOOTER, KIND.SLIDE_NUMBER):
-        if (original := placeholder(page.slide_layout, (kind,))) is not None:
-            shape = add_copy(page, original.element)
+        if (original := placeholder(layout, (kind,))) is not None:
+            shape = type(original)(deepcopy(original.element), layout.shapes)
             # LibreOffice styles a footer wrongly unless it has a place of its own.
             shape.left, shape.top = original.left, original.top
             shape.width, shape.height = original.width, original.height
@@ -140,6 +144,8 @@ def _add_footer(page: Any, words: str) -> None:
                 line = Type(SMALLEST, 1.2).lines([Run(words)], shape.width.pt - 16)[0]
                 shown = "".join(run.text for run in line)
                 shape.text_frame.text = shown if shown == words else f"{shown.strip()}…"
+            elements.append(shape.element)
+    return elements
 
 
 def _add_logo(presentation: Any, look: Look) -> None:

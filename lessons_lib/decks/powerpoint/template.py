@@ -113,6 +113,8 @@ def plain_template(look: Look) -> Template:
 def placeholder(holder: Any, kinds: tuple[KIND, ...]) -> Any:
     """The largest placeholder of these kinds on a slide or a layout, or None."""
     found = [shape for shape in holder.placeholders if shape.placeholder_format.type in kinds]
+    if len(found) == 1:  # A size that is inherited is slow to look up.
+        return found[0]
     return max(found, key=lambda shape: (shape.width or 0) * (shape.height or 0), default=None)
 
 
