@@ -6,6 +6,7 @@ from contextlib import redirect_stderr
 from functools import cache
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from lessons_lib.course import COURSE_FILE, Course, files_in
 from lessons_lib.decks.contents import deck_slides
@@ -22,7 +23,7 @@ from lessons_lib.render.cache import LIBRARY, digest, stamp
 from lessons_lib.render.practice import practice_key
 from lessons_lib.site.handing_out import hand_out, ways_to_run
 from lessons_lib.site.lesson import images_named, read_lesson
-from lessons_lib.site.names import address_of, page_of
+from lessons_lib.site.names import page_of
 from lessons_lib.site.pages import add_pages
 from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
@@ -49,7 +50,7 @@ def build_site(course: Course, out: Path, repository: str = "") -> None:
     links = {path: ways_to_run(course, path, repository) for path in course.lessons}
     for part in course.parts:
         for path in part.lessons:
-            links[path]["deck"] = address_of(_deck_of(path)) if part.deck else ""
+            links[path]["deck"] = quote(_deck_of(path)) if part.deck else ""
     everything = practice_key(course, "")
     lessons = {
         path: _lesson(course, path, links[path], pieces, everything, places) for path in links

@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from lessons_lib.archives import require_small, zip_bytes
 from lessons_lib.course import COURSE_FILE, Course
 from lessons_lib.errors import LessonsError
 from lessons_lib.notebook_file import notebook_bytes, parse_notebook
 from lessons_lib.render.cache import stamp
-from lessons_lib.site.names import address_of
 from lessons_lib.site.pieces import Pieces, stamps
 from lessons_lib.workspace.colab import REQUIREMENTS, first_cell, requirements
 from lessons_lib.workspace.package import ZIP_NAME, contents
@@ -34,7 +33,7 @@ def repository_of(course: Course, named: str | None) -> str:
 
 def ways_to_run(course: Course, lesson: Path, repository: str) -> dict[str, str]:
     """The addresses of a lesson's `notebook`, its copy `for_colab`, and that copy `in_colab`."""
-    name = address_of(lesson.name)
+    name = quote(lesson.name)
     opened = f"https://colab.research.google.com/github/{repository}/blob/{COLAB_BRANCH}/{name}"
     return {
         "notebook": f"notebooks/{name}",

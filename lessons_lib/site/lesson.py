@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from html import escape
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from lessons_lib.course import Course
 from lessons_lib.notebook_file import Activity, Cell, Notebook, stub_and_check
@@ -17,7 +17,7 @@ from lessons_lib.render.markdown import markdown_html, passages
 from lessons_lib.render.outputs import outputs_html
 from lessons_lib.render.practice import ExerciseData, QuestionData, item_data
 from lessons_lib.site.glossary import entries_in
-from lessons_lib.site.names import address_of, anchor, page_of, plain, unused
+from lessons_lib.site.names import anchor, page_of, plain, unused
 from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces
 from lessons_lib.site.practice import choice_id, exercise_html, question_html, written_html
@@ -79,10 +79,10 @@ class _Page:
         self._ids = {"main"}
         self._passages: list[Passage] = []
         self._found = Reading(
-            file=address_of(page_of(path)), number="", title=escape(path.stem), top="", lead="",
+            file=quote(page_of(path)), number="", title=escape(path.stem), top="", lead="",
             minutes=0, picture="", explorer="", headings=[], terms=[], right={}, exercises=0,
             explorers=0, says_to_run=False, problems=[], digest="",
-            index=address_of(f"search/{page_of(path)}.js"),
+            index=quote(f"search/{page_of(path)}.js"),
         )  # fmt: skip
         self._context = Context(
             path,
@@ -224,4 +224,4 @@ def _link(places: dict[str, str], address: str) -> str | None:
     file, heading = unquote(parts.path).removeprefix("./"), unquote(parts.fragment)
     if parts.netloc or (file and file not in places):
         return None
-    return address_of(places.get(file, "")) + (heading and f"#{anchor(heading)}")
+    return quote(places.get(file, "")) + (heading and f"#{anchor(heading)}")

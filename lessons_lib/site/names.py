@@ -3,7 +3,6 @@
 import re
 from html import unescape
 from pathlib import Path
-from urllib.parse import quote
 
 _OWN_PAGES = ("index", "glossary", "run", "search")
 _UNREAD = re.compile(r"<(svg|script)\b[\s\S]*?</\1>")
@@ -13,11 +12,6 @@ _INLINE = r"a|b|code|em|i|span|strong|sub|sup|m[a-z]+"
 def page_of(lesson: Path) -> str:
     """The file that a lesson's page is written to."""
     return f"{lesson.stem}{'.lesson' * (lesson.stem.casefold() in _OWN_PAGES)}.html"
-
-
-def address_of(file: str) -> str:
-    """A file of the site, as a link from any of its pages."""
-    return quote(file)
 
 
 def anchor(words: str) -> str:

@@ -1,7 +1,8 @@
 """The pages around the lessons' text, from the theme's templates."""
 
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from lessons_lib.course import Course
@@ -15,6 +16,9 @@ from lessons_lib.site.pictures import Pictures
 from lessons_lib.site.pieces import Pieces, stamps
 from lessons_lib.site.reading import Lesson
 from lessons_lib.site.search import Passage, search_index
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _THEME = Path(__file__).parent / "theme"
 _TEXT = "<!-- The lesson's text -->"
@@ -43,14 +47,10 @@ def add_pages(course: Course, lessons: dict[Path, Lesson], wheel: str, pieces: P
 
     same_site = digest(site)
 
-    def rendered(file: str, template: str, values: dict[str, object]) -> str:
-        from lessons_lib.site.templates import TEMPLATES
-
-        return TEMPLATES.get_template(template).render(values, site=site, file=file)
-
     def page(file: str, template: str, **values: object) -> None:
         def add() -> None:
-            pieces.add(file, rendered(file, template, values).encode(errors="replace"))
+            html = _rendered(template, site=site, file=file, **values)
+            pieces.add(file, html.encode(errors="replace"))
 
         pieces.piece(f"page {file}", [same_site, values], add)
 
@@ -62,7 +62,9 @@ def add_pages(course: Course, lessons: dict[Path, Lesson], wheel: str, pieces: P
 
         def add() -> None:
             around = pieces.piece(
-                f"around {file}", inputs, lambda: rendered(file, "lesson.html", values)
+                f"around {file}",
+                inputs,
+                lambda: _rendered("lesson.html", site=site, file=file, **values),
             )
             html = around.replace(_TEXT, lesson.body())
             pieces.add(unquote(file), html.encode(errors="replace"))
@@ -91,6 +93,22 @@ def add_pages(course: Course, lessons: dict[Path, Lesson], wheel: str, pieces: P
         "index", terms, lambda: pieces.asset(".js", search_index(_meanings(terms)))
     )
     page("search.html", "search.html", indexes=[index, *(lesson["index"] for lesson in readings)])
+
+
+def _rendered(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+
+    templates = Environment(
+        loader=FileSystemLoader(_THEME), bytecode_cache=FileSystemBytecodeCache(),
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True,
+    )  # fmt: skip
+    templates.filters["plain"] = plain
+    return templates
 
 
 def _meanings(terms: list[Entry]) -> list[Passage]:

@@ -1,4 +1,4 @@
-"""Building the site again after a sentence is edited, against Sphinx with MyST-NB. Needs uv."""
+"""Building the site again after an edit, against Sphinx with MyST-NB. Needs uv."""
 
 import shutil
 import subprocess
@@ -22,7 +22,7 @@ with TemporaryDirectory() as temporary:
     packages = ["myst-nb", "sphinx-book-theme"]
     run(["uv", "pip", "install", "--compile-bytecode", "--python", scratch / "env", *packages])
     sphinx = [scratch / "env/bin/sphinx-build", "-q", ".", "../out", *NO_RUNNING]
-    contenders = {}
+    contenders, lesson = {}, COURSE.lessons[len(COURSE.lessons) // 2]
     for name, command in {
         "lessons site": [*LESSONS, "site", "--out", "../out"],
         "Sphinx, default theme, no running": sphinx,
@@ -32,11 +32,13 @@ with TemporaryDirectory() as temporary:
         (folder / "conf.py").write_text(SETTINGS)
         (folder / "index.md").write_text("# Course\n\n```{toctree}\n:glob:\n\n*\n```\n")
 
-        def edit_and_build(folder=folder, command=command):
-            lesson = COURSE.lessons[len(COURSE.lessons) // 2]
-            edited = lesson.read_bytes().replace(b"You will", b"Edit %d. You will" % next(edits))
+        def edit_and_build(words, folder=folder, command=command):
+            edited = lesson.read_bytes().replace(words, words + b" %d" % next(edits))
+            assert edited != lesson.read_bytes()
             (folder / lesson.name).write_bytes(edited)
             run(command, cwd=folder)
 
         contenders[name] = edit_and_build
-    side_by_side("The site, built again after one edit", contenders)
+    for kind, words in {"a sentence": b"You will", "a heading": b"## Takeaways"}.items():
+        edited = {name: partial(build, words) for name, build in contenders.items()}
+        side_by_side(f"The site, built again after an edit to {kind}", edited, repeats=9)

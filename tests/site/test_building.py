@@ -16,7 +16,7 @@ from lessons_lib.site.quotes import curled
 from lessons_lib.workspace.colab import first_cell
 from lessons_lib.workspace.package import course_zip
 from tests.course import COURSE, files_under, replace_in
-from tests.site.look import served
+from tests.site.look import reader, served
 
 
 @pytest.fixture
@@ -146,6 +146,26 @@ def test_a_published_site_serves_laptops_and_colab(build, lessons, small, tmp_pa
     exec(source, {})  # The site has gone.
     assert (tmp_path / "data/tea.csv").read_text() == "mine"
     assert os.environ["LESSONS_COURSE"].startswith(str(tmp_path / "user"))
+
+
+def test_a_reader_keeps_their_answer_when_the_course_is_published_and_renamed(
+    build, small, browser, tmp_path
+):
+    def after(old, new):
+        replace_in(small / "course.toml", old, new)
+        page.goto((build() / "cooling_tea.html").as_uri())
+        return page.locator(".asked").first
+
+    with reader(browser, tmp_path.as_uri()) as (page, problems):
+        form = after("My course", "Tea")
+        form.locator(".wrong input").first.check()
+        form.get_by_role("button", name="Check").click()
+        form = after('address = ""', 'address = "https://example.org/"')
+        assert form.locator(".wrong input").first.is_checked()
+        form.locator(".right input").check()
+        form.get_by_role("button", name="Check").click()
+        assert after('"Tea"', '"Hot tea"').locator(".right input").is_checked()
+        assert problems == []
 
 
 def test_quotes_are_curled_in_prose_alone():

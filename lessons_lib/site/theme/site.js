@@ -3,11 +3,13 @@ const root = document.documentElement;
 
 // What the reader has done, an entry to a key, so that two tabs lose none of each other's.
 // The 1 is the format. Where storage is forbidden, entries last as long as the page.
+// A course goes by its address, which outlasts a new title, and until it has one by its title.
 const unsaved = new Map();
-const keyOf = (name) => JSON.stringify(["lessons", 1, root.dataset.course, name]);
+const { course, address } = root.dataset;
+const keyOf = (name, owner = address || course) => JSON.stringify(["lessons", 1, owner, name]);
 const recall = (name) => {
   try {
-    return unsaved.get(name) ?? localStorage.getItem(keyOf(name)) ?? "";
+    return unsaved.get(name) ?? localStorage.getItem(keyOf(name)) ?? localStorage.getItem(keyOf(name, course)) ?? "";
   } catch {
     return "";
   }
