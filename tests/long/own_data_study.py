@@ -37,11 +37,8 @@ def study(kinds, signal, count, seed):
         kind = kinds[number % len(kinds)]
         ending, words = outcome(kind(np.random.default_rng([seed, signal, number]), signal))
         tallies[kind.__name__][ending] += 1
-        if ending == "stopped" or (
-            ending != "win"
-            if signal
-            else ending.endswith(("then win", "qualified win")) or ending == "win"
-        ):
+        as_hoped = ending == "win" if signal else ending.endswith("no win")
+        if not as_hoped:
             print(f"  {number} {kind.__name__}: {words}", flush=True)
     for name, tally in tallies.items():
         print(f"{name}: {dict(tally)}")
@@ -52,7 +49,7 @@ def study(kinds, signal, count, seed):
 
 if __name__ == "__main__":
     seed, *counts = map(int, sys.argv[1:])
-    empty, full = counts or (204, 104)
+    empty, full = counts or (216, 104)
     with threadpool_limits(1):
         false, true = study(HOLDING_NOTHING, 0, empty, seed), study(WITH_SIGNAL, 1, full, seed)
     false_wins = false["win"] + false["asked, then win"]

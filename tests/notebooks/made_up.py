@@ -73,6 +73,15 @@ def visits_with_no_id(rng, signal):
     return maybe_shuffled(rng, _visits(rng, signal, jitter=rng.choice([0, 0.03]))[0])
 
 
+def near_copies(rng, _signal):
+    """Each subject has a random response, and no column but its own traits with a little jitter."""
+    count, each, traits = rng.integers(12, 80), rng.integers(4, 12), rng.integers(2, 6)
+    who = np.repeat(np.arange(count), each)
+    jitter = rng.normal(0, rng.choice([0.02, 0.1, 0.3]), (len(who), traits))
+    table = frame(rng.normal(size=(count, traits))[who] + jitter)
+    return maybe_shuffled(rng, table.assign(y=maybe_classes(rng, rng.normal(size=count))[who]))
+
+
 def copied(rng, signal):
     table = plain(rng, signal, rows=rng.integers(150, 250))
     table["y"] = maybe_classes(rng, table["y"])
@@ -153,6 +162,7 @@ def leaked_class(rng, _signal):
         (100 * chance * left).round(2),
         np.where(left ^ (chance < 0.02), "closed", "open"),
         pd.Series("x", table.index).where(left),
+        pd.date_range("2022-01-01", periods=len(table)).astype(str).where(left),
         table["y"],
     ]
     table["later"] = leaks[rng.integers(len(leaks))]
@@ -202,5 +212,5 @@ def sorted_curve(rng, signal):
 
 BOTH = [independent, small_or_wide, visits, visits_with_no_id, copied, sorted_with_a_counter]
 BOTH += [series, series_with_no_dates, panel, rare_class, units, many_levels, sorted_curve]
-HOLDING_NOTHING = [*BOTH, leaked_number, leaked_class, coded_classes, unknown_codes]
+HOLDING_NOTHING = [*BOTH, near_copies, leaked_number, leaked_class, coded_classes, unknown_codes]
 WITH_SIGNAL = BOTH

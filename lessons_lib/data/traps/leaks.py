@@ -273,7 +273,8 @@ def _rule(numbers: pd.DataFrame, response: pd.Series) -> list[str]:
     if (model.predict(scale(X)) == y).groupby(y).mean().min() < 0.99:
         return []
     weights = np.abs(model.coef_).max(axis=0)
-    return list(X.columns[weights > weights.max() / 5])
+    parts = list(X.columns[weights > weights.max() / 5])
+    return parts if len(parts) <= 6 else []  # Enough columns can part almost any classes.
 
 
 def _complete_rows(numbers: pd.DataFrame, response: pd.Series) -> pd.DataFrame:

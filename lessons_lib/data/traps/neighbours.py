@@ -19,7 +19,6 @@ from lessons_lib.data.traps.subjects import Repeats
 
 Array = NDArray[np.float64]
 
-_SETS = 30
 _MOST_ROWS, _MOST_CELLS = 20_000, 200_000
 
 
@@ -49,32 +48,41 @@ def find_hidden(
         return None
 
     # With too few sets, each class would be one of them, and could not be learnt from the others.
-    classes = outcome.nunique() * is_text(outcome)
-    labels = _clumps(predictors, probe.index[:1000], fewest=max(6, 3 * classes))
-    groups = category.labels if category and labels is None else copies
+    fewest = max(6, 3 * outcome.nunique() * is_text(outcome))
+    clumps = _clumps(predictors, probe.index[:1000], fewest)
+    groups = category.labels if category and clumps is None else copies
     met = _held_out_losses(X, y, groups[probe.index].to_numpy())
     gains = ((y - y.mean(axis=0)) ** 2).sum(axis=1) - met
     if gains.mean() <= 2 * stats.sem(gains):
         return None
-    clumped = labels is not None
-    if labels is None:  # Then rows are similar if they agree in what a forest leans on.
-        weights = _forest().fit(X, y.squeeze()).feature_importances_
-        leaned_on = pd.Series(weights, points.columns).groupby(level=0).sum()
-        if leaned_on.max() > 0.5 and predictors[leaned_on.idxmax()].nunique() <= 24:
-            return None  # The sets would only be that column's values, such as months or hours.
-        sets = min(max(_SETS, 5 * classes), size // 5)
-        if size < 50 or len(np.unique(X * weights, axis=0)) < max(20, sets):
-            return None
-        clusters = KMeans(sets, random_state=0).fit(X * weights)
-        labels = pd.Series(clusters.predict(points.to_numpy() * weights), rows.index)
-        clumped = _is_clumped(X * weights)
-    lost = _held_out_losses(X, y, labels[probe.index].to_numpy()).mean() - met.mean()
-    # A true curve suffers a little too, when a stretch of it is held out. But it forms no clumps.
-    bearable = max(met.mean() / 3, gains.mean() / 10) if clumped else np.inf
-    if lost < min(bearable, 2 / 3 * gains.mean()):
+
+    def if_costly(labels: pd.Series, share: float) -> Repeats | None:
+        """Return these sets, if to hold them out costs more than this share of the models' lead."""
+        lost = _held_out_losses(X, y, labels[probe.index].to_numpy()).mean() - met.mean()
+        reason = "models do much worse when these are held out whole"
+        found = Repeats("sets of similar rows", labels, True, {}, reason)
+        return found if lost > share * gains.mean() else None
+
+    # A true curve suffers too, when a stretch of it is held out. But it forms no clumps.
+    if_clumped = float(np.clip(met.mean() / 3 / gains.mean(), 1 / 10, 2 / 3))
+    if clumps is not None:
+        return if_costly(clumps, if_clumped)
+
+    # Otherwise, rows are similar if they agree in what a forest leans on.
+    weights = pd.Series(_forest().fit(X, y.squeeze()).feature_importances_, points.columns)
+    by_column = weights.groupby(level=0).sum()
+    if by_column.max() > 0.5 and predictors[by_column.idxmax()].nunique() <= 24:
+        return None  # The sets would only be that column's values, such as months or hours.
+    weighted = points * weights
+    cloud = weighted.loc[probe.index].to_numpy()
+    coarse, fine = max(12, fewest), min(max(30, 2 * fewest), size // 5)
+    if coarse > size / 4 or len(np.unique(cloud, axis=0)) < max(20, coarse, fine):
         return None
-    reason = "models do much worse when these are held out whole"
-    return Repeats("sets of similar rows", labels, True, {}, reason)
+    for sets, share in ((coarse, 0.9), (fine, if_clumped if _is_clumped(cloud) else 2 / 3)):
+        labels = KMeans(sets, random_state=0).fit(cloud).predict(weighted.to_numpy())
+        if found := if_costly(pd.Series(labels, rows.index), share):
+            return found
+    return None
 
 
 def _clumps(predictors: pd.DataFrame, probe: pd.Index, fewest: int) -> pd.Series | None:
@@ -94,10 +102,10 @@ def _clumps(predictors: pd.DataFrame, probe: pd.Index, fewest: int) -> pd.Series
     counts = np.unique(np.geomspace(2, min(len(X) / 3, 150), 16).astype(int))
     fits = [KMeans(count, random_state=0).fit(X) for count in counts]
     apart = pd.Series([silhouette_score(X, fit.labels_) for fit in fits])
-    # To join two subjects does less harm than to split one, so take the first that will do.
-    fit = fits[np.argmax(apart >= 0.9 * apart.max())]
-    if apart.max() < 0.5 or fit.n_clusters < fewest:
+    if apart.max() < 0.5 or counts[apart.argmax()] < fewest:
         return None
+    # To join two subjects does less harm than to split one, so take the fewest that will do.
+    fit = fits[np.argmax((apart >= 0.9 * apart.max()) & (counts >= fewest))]
     return pd.Series(fit.predict(points.to_numpy()), predictors.index)
 
 

@@ -208,13 +208,13 @@ def _unnamed_clocks(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
             if even and (sizes == sizes.median()).mean() > 0.7:
                 yield str(name), steps.dropna()
     numbers = table.select_dtypes("number").iloc[:_MOST_ROWS, :20]
-    ranks = numbers.loc[:, numbers.nunique() > 0.8 * len(numbers)].rank()
+    ranks = numbers.loc[:, numbers.nunique() > 0.8 * len(numbers)].rank(pct=True)
     if ranks.shape[1] > 1:
         # A column that only resembles another follows it no better than their correlation implies.
-        rough = {n: ranks.sort_values(n).diff().pow(2).mean() / ranks.var() / 2 for n in ranks}
+        jumps = {name: ranks.sort_values(name).diff().abs().max() for name in ranks.columns}
         unlike = 1 - ranks.corr() ** 2
-        shares = (pd.DataFrame(rough) / unlike.where(unlike > 1e-6)).median()
-        if shares.min() < 0.15:
+        shares = (pd.DataFrame(jumps) / unlike.where(unlike > 1e-6) ** 0.5).median()
+        if shares.min() < 0.5:
             yield str(shares.idxmin()), table[shares.idxmin()].dropna()
 
 
