@@ -1,6 +1,5 @@
 """`lessons check`: every check, for any course."""
 
-import gc
 import os
 import shutil
 import signal
@@ -44,7 +43,9 @@ def check_course(course: Course, named: Sequence[Path] = (), *, store: bool = Fa
                 "Run `lessons data` with a network."
             )
     # Reading takes about as long as running, so two other processes do it meanwhile.
-    with ProcessPoolExecutor(2, get_context("spawn"), _start_reader) as readers:
+    # Ctrl-C ends them at once, with no traceback.
+    stoppable = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(2, get_context("spawn"), stoppable) as readers:
         reading = readers.map(partial(reading_problems, course, store=store), lessons)
         running = running_problems(course, lessons)
         read = tqdm(reading, "Reading", len(lessons), unit="lesson", leave=False, disable=None)
@@ -56,6 +57,7 @@ def check_course(course: Course, named: Sequence[Path] = (), *, store: bool = Fa
 
 def reading_problems(course: Course, lesson: Path, *, store: bool = False) -> list[str]:
     """What can be found without running the notebook."""
+    mpl.use("agg")
     problems: list[str] = []
     with _reported(problems, "its practice module", course):
         notebook, declared = read_notebook(lesson), practice(course, lesson)
@@ -138,12 +140,6 @@ def naming_problems(course: Course) -> Iterator[str]:
             and path not in map(course.practice_of, course.lessons)
         ):
             yield from checks.private_imports(path)
-
-
-def _start_reader() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback.
-    gc.set_threshold(200_000)  # As for a command
-    mpl.use("agg")
 
 
 def _listed(course: Course, path: Path) -> Path:

@@ -1,5 +1,6 @@
 """Whole commands, and each notebook's Run All."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from lessons_lib.authoring.running import run_notebooks
 from lessons_lib.notebook_file import read_notebook
 from tests.benchmarks.timing import side_by_side
-from tests.course import NOTEBOOKS
+from tests.course import NOTEBOOKS, SMALL_COURSE
 from tests.lab import LESSONS
 
 BARE_NOTEBOOK = """import matplotlib.pyplot as plt, pandas as pd, statsmodels.formula.api as smf
@@ -28,8 +29,8 @@ def command(*words, cwd=None):
 def time_commands():
     pandas = {"import pandas": command(sys.executable, "-c", "import pandas")}
     with tempfile.TemporaryDirectory() as scratch:
-        for words in (["--help"], ["data"], ["start", "--no-lab"]):
-            ours = {f"lessons {' '.join(words)}": command(*LESSONS, *words, cwd=scratch)}
+        for words in ("--help", "data", "start --no-lab", "update", "pack"):
+            ours = {f"lessons {words}": command(*LESSONS, *words.split(), cwd=scratch)}
             side_by_side("A command's whole time", ours | pandas, repeats=9)
 
         copy = shutil.copy(NOTEBOOKS[4], scratch)
@@ -48,6 +49,19 @@ def time_commands():
         side_by_side("Running the whole course", contenders, repeats=1)
 
 
+def time_large_course():
+    with tempfile.TemporaryDirectory() as scratch:
+        course = shutil.copytree(SMALL_COURSE, Path(scratch, "large"))
+        for number in range(4000):
+            (course / "data" / f"{number}.csv").write_text(os.urandom(18_000).hex())
+        contenders = {
+            f"lessons {words}": command(*LESSONS, *words.split(), "--course", course, cwd=scratch)
+            for words in ("start --no-lab", "update", "pack")
+        }
+        zipping = {"shutil.make_archive": partial(shutil.make_archive, course, "zip", course)}
+        side_by_side("A course of 4,000 files and 144 MB", contenders | zipping, repeats=1)
+
+
 def run_notebook(notebook, path):
     """Run one notebook on a kernel with the settings that a student's has."""
     run_notebooks({path: notebook}, lambda *_: None, lessons=False)
@@ -63,4 +77,5 @@ def time_run_all():
 
 if __name__ == "__main__":
     time_commands()
+    time_large_course()
     time_run_all()
