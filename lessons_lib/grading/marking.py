@@ -1,7 +1,7 @@
 """Points for one student's answers: the checks' verdicts, part marks and follow-through."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -156,7 +156,7 @@ class _Steps:
     variant: Variant
     answers: Mapping[str, Answer]
     marks: Mapping[str, Mark]
-    _following: dict[tuple[str, ...], Variant] = field(default_factory=dict)
+    _followed: dict[tuple[str, ...], Variant] = field(default_factory=dict)
 
     def mark(self, item: Item) -> Mark:
         answer = self.answers[item.name]
@@ -179,43 +179,43 @@ class _Steps:
         """The best mark that going on from the student's own earlier answers gives."""
         own, lost = self._own_answers(item.name)
         doubtful = [] if best.is_explained else lost  # Steps that only a marker can go on from
-        for steps, mark in self._replays(item, own):
+        for steps in self._choices(own):
             slips = [step for step in steps if self.marks[step].state != "right"]
             unexplained = [step for step in steps if not self.marks[step].is_explained]
-            if mark is None and not best.is_explained:
-                doubtful = doubtful or slips
-            if mark is None or _rank(mark) <= _rank(best):
+            try:
+                exercise = self._following({step: own[step] for step in steps}).exercise(item.name)
+                if unexplained:  # Only points matter, and mistakes take time.
+                    exercise = replace(exercise, mistakes=())
+                mark = assessed(exercise, item.points, self.answers[item.name].results)
+            except Exception:  # The solution need not work on a wrong earlier answer.
+                doubtful = doubtful or ([] if best.is_explained else slips)
                 continue
-            if unexplained:
-                doubtful = unexplained if mark.points else doubtful
+            if _rank(mark) <= _rank(best):
                 continue
-            made = [step for step in slips if self.marks[step].state == "mistake"]
-            best = _after_slips(mark, made or slips) if slips else mark
-            if mark.state == "right":
-                return best
+            if not unexplained:
+                made = [step for step in slips if self.marks[step].state == "mistake"]
+                best = _after_slips(mark, made or slips) if slips else mark
+                if mark.state == "right":
+                    return best
+            elif mark.points:
+                doubtful = unexplained
+                break
         if doubtful:
             message = f"This may follow from your answer to {listed(doubtful)}. A marker decides."
             return Mark("undecided", best.points, message)
         return best
 
-    def _replays(
-        self, item: Item, own: dict[str, Any]
-    ) -> Iterator[tuple[tuple[str, ...], Mark | None]]:
-        """The mark on each choice of own earlier answers, as some may have been worked afresh."""
-        results = self.answers[item.name].results
+    def _choices(self, own: Collection[str]) -> list[tuple[str, ...]]:
+        """Which own answers to go on from, as some may have been worked afresh. Explained first."""
         explained = tuple(step for step in own if self.marks[step].is_explained)
         subsets = (c for n in range(len(own), 0, -1) for c in combinations(own, n))
-        for steps in filter(None, dict.fromkeys([explained, *islice(subsets, _MOST_REPLAYS)])):
-            if steps not in self._following:
-                self._following[steps] = self.variant.following({step: own[step] for step in steps})
-            exercise = self._following[steps].exercise(item.name)
-            if not set(steps) <= set(explained):  # Only points matter, and mistakes take time.
-                exercise = replace(exercise, mistakes=())
-            try:
-                mark = assessed(exercise, item.points, results)
-            except Exception:  # The solution need not work on a wrong earlier answer.
-                mark = None
-            yield steps, mark
+        choices = filter(None, dict.fromkeys([explained, *islice(subsets, _MOST_REPLAYS)]))
+        return sorted(choices, key=lambda steps: not set(steps) <= set(explained))
+
+    def _following(self, own: dict[str, Any]) -> Variant:
+        if tuple(own) not in self._followed:
+            self._followed[tuple(own)] = self.variant.following(own)
+        return self._followed[tuple(own)]
 
     def _own_answers(self, name: str) -> tuple[dict[str, Any], list[str]]:
         """The earlier answers that are not exactly ours, and the wrong ones that we cannot use."""
@@ -249,7 +249,7 @@ class _Steps:
                     return {step: _like(results[0], exercise.givens.call(example, right=right))}
             raise LookupError(step)
         # A student's function is never run. Ours stands in, where one gives the same results.
-        following = self.variant.following(before)
+        following = self._following(before)
         exercise, right = following.exercise(step), following.right(step)
         slips = (e for m in exercise.mistakes for e in (m.example, *m.also) if e)
         functions = [

@@ -116,7 +116,7 @@ def _student(platform: Platform | None, row: Row, path: Path) -> Student | None:
     logins += [login.partition("@")[0] for login in logins if "@" in login]
     if number is None:
         return Student(logins[0], logins[0], name, tuple(logins))
-    label = logins[0] if logins else f"{name} ({number[1]})"
+    label = logins[0] if logins else f"{name or 'Participant'} ({number[1]})"
     logins += [number[1]] if logins and platform == "canvas" else []
     late = bool(re.search(r"\blate\b", row.get("status", "")))
     return Student(f"{platform}:{int(number[1])}", label, name, tuple(logins), late)

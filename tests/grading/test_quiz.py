@@ -184,7 +184,9 @@ def test_an_edited_paper_is_not_replaced(quiz):
     assert files_under(Path("quiz")) == before
 
 
-@pytest.mark.parametrize("last", ["None of the above.", "Both (a) and (b).", "All of these"])
+@pytest.mark.parametrize(
+    "last", ["None of the above.", "Both (a) and (b).", "All of these", "A and B"]
+)
 def test_choices_that_refer_to_each_other_keep_their_order(quiz, capsys, last):
     declare({"Which?": [(last, "."), ("Two", "."), ("One", ".")], "Is `f(a)` odd?": [("Y", ".")]})
     assert quiz() == 0

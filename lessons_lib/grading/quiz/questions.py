@@ -13,10 +13,10 @@ from lessons_lib.exercises.concept import Choice, Question
 from lessons_lib.grading.assignment import read_assignment
 from lessons_lib.practice.catalog import practice
 
-# "None of the above", or "as in (a)".
+# "None of the above", "as in (a)", or "Both A and B".
 _NAMES_A_PLACE = re.compile(
     r"\b(of the (above|below)|(all|both|none|neither) (of these|above)|(choice|option) [a-h])\b"
-    r"|(?<![\w)])\([a-h]\)",
+    r"|(?<![\w)])\([a-h]\)|^(both |neither |only )?([a-h],? )+(and|or|nor) [a-h]( only)?\.?$",
     re.IGNORECASE,
 )
 
