@@ -24,6 +24,13 @@ from lessons_lib import RRandom, load_bikes, rmse
 from lessons_lib.figures.style import INK, TEST, TRAIN
 from lessons_lib.practice import Choice, Draw, Floats, Lesson, Mistake, slider
 
+from .shared import remembered
+
+# Most mistakes only read the same scores in another way.
+validation_curve, learning_curve, cross_val_score = map(
+    remembered, [validation_curve, learning_curve, cross_val_score]
+)
+
 METRIC = "neg_root_mean_squared_error"
 
 lesson = Lesson(
@@ -39,6 +46,7 @@ lesson = Lesson(
 
 
 @lesson.given
+@remembered
 def all_rows(bikes: pd.DataFrame) -> tuple[Floats, Floats]:
     bikes = bikes.drop_duplicates()
     bikes = bikes.assign(age=2020 - bikes["year"], make=bikes["name"].str.split().str[0])
@@ -421,11 +429,18 @@ def _winner_scored(score: Callable[..., float]) -> Callable[..., Any]:
     return answer
 
 
-def _worst_setting(curved: Any, split: Any, scoring: Any, sign: int = -1) -> Any:
+@remembered
+def _worst_setting(curved: Any, split: Any, scoring: Any) -> Any:
+    """The worst settings, and their score."""
     grid = {"polynomialfeatures__degree": [1, 2], "ridge__alpha": [1, 100, 10_000]}
     results = GridSearchCV(curved, grid, refit=False, **scoring).fit(split[0], split[2]).cv_results_
     worst = results["mean_test_score"].argmin()
-    return *results["params"][worst].values(), sign * results["mean_test_score"][worst]
+    return *results["params"][worst].values(), results["mean_test_score"][worst]
+
+
+def _worst_error(curved: Any, split: Any, scoring: Any) -> Any:
+    *settings, score = _worst_setting(curved=curved, split=split, scoring=scoring)
+    return *settings, -score
 
 
 @lesson.exercise(
@@ -480,8 +495,8 @@ def _worst_setting(curved: Any, split: Any, scoring: Any, sign: int = -1) -> Any
         Mistake(
             "worst",
             "That is the worst combination. The scores are negated errors, so the highest is best.",
-            _worst_setting,
-            also=[lambda curved, split, scoring: _worst_setting(curved, split, scoring, sign=1)],
+            _worst_error,
+            also=[_worst_setting],
         ),
     ],
     parts=("the degree", "the penalty", "the error"),

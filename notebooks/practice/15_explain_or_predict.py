@@ -16,6 +16,8 @@ from lessons_lib import RRandom, forward_selection, load_bikes, rmse
 from lessons_lib.figures.style import INK, TEST, TRAIN
 from lessons_lib.practice import Choice, Draw, Floats, Lesson, Mistake, slider
 
+from .shared import remembered
+
 lesson = Lesson(
     adverts=load_bikes,
     predictors=lambda: ["log_km_driven", "age", "enfield"],
@@ -424,6 +426,7 @@ lesson.question(
 
 
 @lesson.given
+@remembered
 def model(train: pd.DataFrame, predictors: list[str], response: str) -> Any:
     trees = GradientBoostingRegressor(max_depth=2, min_samples_leaf=10, random_state=0)
     return trees.fit(train[predictors], train[response])

@@ -1,7 +1,10 @@
 """Set-up and mistakes that several lessons share."""
 
+import pickle
 import re
 from collections.abc import Callable
+from copy import deepcopy
+from functools import wraps
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -23,6 +26,20 @@ class _Later:
 
 
 sm, smf, stats = map(_Later, ["statsmodels.api", "statsmodels.formula.api", "scipy.stats"])
+
+
+def remembered(slow: Callable[..., Any]) -> Callable[..., Any]:
+    """Like `functools.cache`, for fits that several mistakes share: it takes tables and models."""
+    results: dict[bytes, Any] = {}
+
+    @wraps(slow)
+    def recall(*arguments: Any, **keywords: Any) -> Any:
+        key = pickle.dumps((arguments, keywords))
+        if key not in results:
+            results[key] = slow(*arguments, **keywords)
+        return deepcopy(results[key])
+
+    return recall
 
 
 def straight_line(bikes: pd.DataFrame) -> Any:
