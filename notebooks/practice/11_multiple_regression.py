@@ -62,7 +62,7 @@ lesson.question(
         "An extension adds floor area, which this slope holds fixed. Nor is a slope an effect.",
     ),
     Choice(
-        "Among houses of one size, those with more bedrooms sell for less.",
+        "Among houses of one size, those with more bedrooms tend to sell for less.",
         "With the area fixed, more bedrooms means smaller rooms. The slope makes that comparison.",
         right=True,
     ),
@@ -206,7 +206,7 @@ lesson.written(
     points=[
         "You turned 0.90 into a factor of about 2.5, and not into a rise of 90%.",
         "You named the comparison: with other makes, at the same age and distance.",
-        "You said that it is no effect of the badge, since Enfields differ in other ways.",
+        "You said that it need not be the badge's effect, since Enfields differ in other ways.",
     ],
 )
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 from scipy import stats
 
 from lessons_lib import RRandom, assign_folds, load_bikes
@@ -268,7 +269,8 @@ def building_up(figure: Figure, x: Floats, y: Floats) -> Draw:
         slopes = lines[n][:count, 0]
         heights, _ = np.histogram(slopes.clip(edges[0], edges[-1]), edges)
         tops = np.r_[0, heights.repeat(2) / max(heights.max(), 1), 0]
-        right.fill(edges.repeat(2), tops, color=GREEN, alpha=0.7, linewidth=0)
+        outline = np.column_stack([edges.repeat(2), tops])  # `fill` would double a frame's time.
+        right.add_artist(Polygon(outline, color=GREEN, alpha=0.7, linewidth=0))
         right.plot(slopes[-1], 1.07, "v", color=PURPLE, markersize=10)
         if count == 1:
             return "One resample gives one slope, and no standard error"

@@ -71,7 +71,7 @@ def time_run_all():
     bare = new_notebook(cells=[new_code_cell(BARE_NOTEBOOK)])
     runs = {"three imports and one plot": partial(run_notebook, bare, NOTEBOOKS[0])}
     runs |= {path.stem: partial(run_notebook, read_notebook(path), path) for path in NOTEBOOKS}
-    floor, *seconds = side_by_side("Run All, with the kernel's start", runs, repeats=1).values()
+    floor, *seconds = side_by_side("Run All, with the kernel's start", runs, repeats=3).values()
     print(f"  median notebook: {median(seconds) / floor:.2f} ×")
 
 

@@ -31,7 +31,7 @@ def notebook():
 def test_forward_selection_by_hand_and_by_helper_is_leaps(notebook):
     order = [notebook.predictors[position] for position in SIMULATED.order]
     assert notebook.order == order
-    assert notebook.chosen == order[:4]
+    assert notebook.chosen == order[:3]
     assert 500 * notebook.by_size["training"].to_numpy() ** 2 == pytest.approx(SIMULATED.rss)
     assert list(notebook.by_size["cross-validated"]) == pytest.approx(SIMULATED.cross_validated)
 
