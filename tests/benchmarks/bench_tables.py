@@ -1,5 +1,6 @@
 """Time read_table against pandas. On a million rows the goal is at most three times as long."""
 
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,6 +51,7 @@ def untidy_files(table):
             table.to_csv(index=False, sep=";", decimal=","),
             partial(pd.read_csv, sep=";", decimal=","),
         ),
+        "Windows line ends": (text.replace("\n", "\r\n"), pd.read_csv),
         "a title": ("Sales, 2021\n\n" + text, partial(pd.read_csv, skiprows=2)),
         "zip codes": (
             table.assign(count=table["count"].map("{:05}".format)).to_csv(index=False),
@@ -67,10 +69,22 @@ def untidy_files(table):
 
 
 def compare(title, file, with_pandas, repeats):
-    pd.testing.assert_frame_equal(read_table(file), with_pandas(file), check_dtype=False)
-    contenders = {"read_table": partial(read_table, file), "pandas": partial(with_pandas, file)}
-    ours, theirs = side_by_side(title, contenders, repeats).values()
-    print(f"  read_table takes {ours / theirs:.2f} times as long")
+    def quietly():
+        with redirect_stdout(None):
+            return read_table(file)
+
+    def on_one_thread():
+        with pd.option_context("mode.max_threads", 1):
+            with_pandas(file)
+
+    pd.testing.assert_frame_equal(quietly(), with_pandas(file), check_dtype=False)
+    contenders = {
+        "read_table": quietly,
+        "pandas, on one thread": on_one_thread,
+        "pandas, on every core": partial(with_pandas, file),
+    }
+    ours, one, every = side_by_side(title, contenders, repeats).values()
+    print(f"  read_table takes {ours / one:.2f} and {ours / every:.2f} times as long")
 
 
 def main():

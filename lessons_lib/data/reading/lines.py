@@ -16,7 +16,7 @@ SAMPLE_ROWS = 100
 MAX_COLUMNS = 30_000
 COMMENT = re.compile(r'"?#(?!\S*[,;\t]| of )')  # But "#" and "# of rooms" can be names.
 _ONE_COLUMN = "\x1f"  # A separator that splits nothing
-_SPELLINGS = {"\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\xa0": " ", "\u202f": " ", "\ufeff": ""}
+_SPELLINGS = {"\r": "", "\xa0": " ", "\u202f": " ", "\ufeff": ""}
 _LINE = re.compile(r".*\n")
 _QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
 
@@ -70,8 +70,10 @@ def tidy_cells(cells: list[str]) -> list[str]:
 
 def tidy(text: str, sep: str | None) -> tuple[str, str]:
     """Return the text with one kind of line end and space, and its separator."""
+    if "\r" in text:  # Alone it ends a line, but before \n it adds nothing, even if doubled.
+        text = re.sub(r"\r(?!\r?\n)", "\n", text)
     for odd, usual in _SPELLINGS.items():
-        text = text.replace(odd, usual) if odd[0] in text else text
+        text = text.replace(odd, usual) if odd in text else text
     if stated := re.match(r'"?sep=(.)"?[,;]*(?=\n)', text):
         text, sep = text[stated.end() :], sep or stated[1]
     text += "" if text.endswith("\n") else "\n"
