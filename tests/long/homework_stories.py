@@ -92,7 +92,7 @@ def main(folders):
             sep="\n  ",
             flush=True,
         )
-    return failed
+    return bool(failed)  # To `sys.exit`, NumPy's False is a message and a failure.
 
 
 if __name__ == "__main__":
