@@ -99,6 +99,7 @@ def test_the_kind_of_response(values, setting, kind):
     [
         (np.arange(N) % 3 * 10, None, r"\(0, 10, 20\). Do they stand for classes"),
         (np.arange(N) % 20, None, "KIND = 'classes'"),
+        (np.arange(N) % 3 + 0.1, None, r"\(0.1, 1.1, 2.1\). Do they stand for classes"),
         (CHURN, "number", "holds text"),
         (PRICE, "classes", "too many classes"),
         (PRICE, "class", "KIND must be"),
@@ -115,6 +116,13 @@ def test_one_unit_is_reported_and_two_are_refused():
     assert codes.units_taken_off(table, picked(table)) == {"mass": "kg"}
     table.loc[LEFT, "mass"] = table["mass"].str.replace("kg", "lb")
     with pytest.raises(LessonsError, match=r"'mass' holds amounts such as .*kg', but also .*lb'"):
+        codes.units_taken_off(table, picked(table))
+
+
+@pytest.mark.parametrize("forms", [["{} m2", "{} sqft"], ["5'{}\""], ["{} years", "{} months"]])
+def test_amounts_that_cannot_be_read_do_not_become_categories(forms):
+    table = pd.DataFrame({"y": A, "x": [forms[n % len(forms)].format(n % 13) for n in range(N)]})
+    with pytest.raises(LessonsError, match="'x' holds amounts such as"):
         codes.units_taken_off(table, picked(table))
 
 
@@ -149,13 +157,28 @@ def test_a_subjects_rows_share_a_label(count, each, jitter, name):
     assert repeats.labels.groupby(who).nunique().max() == 1
 
 
-@pytest.mark.parametrize(("traits", "jitter"), [(2, 0.01), (2, 0.03), (4, 0.1)])
-def test_subjects_with_no_label_are_found_by_holding_out_similar_rows(traits, jitter):
-    rng, who = np.random.default_rng(traits), np.repeat(np.arange(50), 6)
-    table = made_up.frame(rng.normal(size=(50, traits))[who] + rng.normal(0, jitter, (300, traits)))
-    table["y"] = rng.choice(["ill", "well"], 50)[who]
-    found = neighbours.find_hidden(table, "y", table.index.to_series(), None, None)
+def hidden(table):
+    return neighbours.find_hidden(table, "y", table.index.to_series(), None, None)
+
+
+@pytest.mark.parametrize(("count", "traits", "jitter"), [(50, 2, 0.03), (50, 4, 0.1), (10, 3, 0.1)])
+def test_subjects_with_no_label_are_found_by_holding_out_similar_rows(count, traits, jitter):
+    rng, who = np.random.default_rng(traits), np.arange(300) % count
+    values = rng.normal(size=(count, traits))[who] + rng.normal(0, jitter, (300, traits))
+    found = hidden(made_up.frame(values).assign(y=rng.permutation(["ill", "well"] * 25)[who]))
     assert (found.labels.groupby(who).nunique() == 1).mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"a": A, "b": B, "y": A * B + C / 5},
+        {"x": 20 * CHANCE, "y": np.sin(20 * CHANCE) + C / 3},
+        {"month": [f"m{n % 12}" for n in range(N)], "a": A, "y": 3 * B[np.arange(N) % 12] + C},
+    ],
+)
+def test_a_true_pattern_is_not_taken_for_hidden_subjects(table):
+    assert hidden(pd.DataFrame(table)) is None
 
 
 @pytest.mark.parametrize("spell", [int, "town {}".format])
@@ -172,6 +195,20 @@ def test_a_category_with_many_levels_is_not_a_subject(spell):
 def test_separate_cases_are_left_alone(kind, seed):
     same, repeats, order = structure(kind(np.random.default_rng(seed), 1))
     assert same.is_unique and repeats is None and order is None
+
+
+def test_the_replicates_of_an_experiment_are_not_a_series():
+    dose, heat = np.repeat([0, 5, 10, 20], 100), np.tile(np.repeat([15, 25, 35, 45], 25), 4)
+    assert structure({"y": dose - (heat - 30) ** 2 / 20 + A, "dose": dose, "heat": heat})[2] is None
+
+
+@pytest.mark.parametrize("undated", [None, "-", "9999-12-31"])
+def test_the_date_of_an_outcome_is_a_leak_and_not_the_time_of_its_row(undated):
+    dates = pd.Series(pd.date_range("2020", periods=N).astype(str))
+    table = {"y": CHURN, "b": B, "closed": dates.where(LEFT, undated)}
+    assert structure(table)[2] is None
+    with pytest.raises(LessonsError, match="Is 'closed' known before 'y' is"):
+        provisos(table)
 
 
 def test_a_year_or_a_birthday_that_describes_each_row_is_not_its_time():
@@ -213,6 +250,7 @@ def test_dates_are_read_as_days(form):
         {"quarter": [f"Q{n % 4 + 1} {1990 + n // 4}" for n in range(120)]},
         {"date": MONTHS.strftime("%Y%m%d").astype(int)},
         {"Jahr": range(1900, 2020)},
+        {"elapsed": CHANCE[:120].cumsum(), "c": C[:120].cumsum(), "d": A[120:240].cumsum()},
         {},
     ],
 )
@@ -264,7 +302,6 @@ LEAKS = {
     "filled after the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), B, np.nan)),
     "emptied after the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), np.nan, B)),
     "zero until the event": (CHURN, np.where(LEFT & (CHANCE < 0.6), PRICE + B, 0)),
-    "dated after the event": (CHURN, pd.date_range("2020", periods=N).astype(str).where(LEFT)),
     "ticked after the event": (CHURN, np.where(LEFT, "x", None)),
     "the class, with slips": (CHURN, LEFT ^ (CHANCE < 0.03)),
     "what was cut into classes": (CHURN, C),
@@ -286,6 +323,13 @@ def test_columns_that_add_or_multiply_to_the_response_are_asked_about(total):
         provisos({"y": PRICE, "total": total, "part": np.exp(B) if total.min() > 0 else B})
 
 
+def test_the_response_at_a_rate_for_each_category_is_asked_about():
+    money = pd.Series(np.arange(N) % 5)
+    local = PRICE * money.map({0: 1, 1: 83, 2: 0.9, 3: 150, 4: 7})
+    with pytest.raises(LessonsError, match=r"Is 'local'.*together with 'money'"):
+        provisos({"y": PRICE, "local": local, "money": money.map("currency {}".format)})
+
+
 @pytest.mark.parametrize(
     ("table", "expected"),
     [
@@ -294,6 +338,8 @@ def test_columns_that_add_or_multiply_to_the_response_are_asked_about(total):
         ({"y": CHURN, "x": C + B / 2}, []),
         ({"y": PRICE, "x": np.log(PRICE)}, []),
         ({"y": 10 * B + C, "x": B}, ["x"]),
+        ({"y": PRICE, "x": pd.qcut(PRICE + B / 3, 4, labels=list("abcd"))}, ["x"]),
+        ({"y": CHURN, "x": np.where(LEFT & (CHANCE < 0.7), "shut", list("abcd") * 100)}, ["x"]),
     ],
 )
 def test_a_strong_predictor_or_a_log_raises_no_question(table, expected):

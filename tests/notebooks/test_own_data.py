@@ -227,6 +227,19 @@ def test_a_random_diagnosis_is_no_win_for_new_patients():
     assert "known subjects, cross-validation gives at best an error rate of 0.0%" in done.conclusion
 
 
+def test_a_random_diagnosis_is_no_win_when_nothing_names_the_patients():
+    rng, patient = np.random.default_rng(0), np.arange(300) % 50
+    table = made_up.frame(rng.normal(size=(50, 2))[patient] + rng.normal(0, 0.03, (300, 2)))
+    done = run(table.assign(y=rng.choice(["ill", "well"], 50)[patient]), "y")
+    assert "clearly beats" not in done.conclusion and "subjects are a guess" in done.conclusion
+
+
+def test_columns_that_give_the_answer_only_together_earn_no_plain_win():
+    table = noise(300, 2, 0) > 0
+    done = run(table.assign(z1=table["y"] ^ table["z0"], z2=noise(300, 0, 1)["y"]), "y")
+    assert "check that each predictor is known in time" in done.conclusion
+
+
 def test_random_walks_are_tested_on_later_days_against_the_last_value():
     days = pd.date_range("2021-01-01", periods=200)
     table = noise(200, 3, 0).add(0.3).cumsum().assign(date=days.strftime("%d/%m/%Y"))

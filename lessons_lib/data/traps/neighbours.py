@@ -1,5 +1,7 @@
 """Subjects that no column names, found by holding out whole sets of similar rows."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -18,6 +20,8 @@ from lessons_lib.data.traps.measures import as_scores, correlation
 from lessons_lib.data.traps.subjects import Repeats
 
 Array = NDArray[np.float64]
+# Each row's set, and the share of a true lead that holding them out may cost
+Trial = tuple[pd.Series, float]
 
 _MOST_ROWS, _MOST_CELLS = 20_000, 200_000
 
@@ -56,33 +60,50 @@ def find_hidden(
     if gains.mean() <= 2 * stats.sem(gains):
         return None
 
-    def if_costly(labels: pd.Series, share: float) -> Repeats | None:
-        """Return these sets, if to hold them out costs more than this share of the models' lead."""
-        lost = _held_out_losses(X, y, labels[probe.index].to_numpy()).mean() - met.mean()
-        reason = "models do much worse when these are held out whole"
-        found = Repeats("sets of similar rows", labels, True, {}, reason)
-        return found if lost > share * gains.mean() else None
-
     # A true curve suffers too, when a stretch of it is held out. But it forms no clumps.
-    if_clumped = float(np.clip(met.mean() / 3 / gains.mean(), 1 / 10, 2 / 3))
-    if clumps is not None:
-        return if_costly(clumps, if_clumped)
-
-    # Otherwise, rows are similar if they agree in what a forest leans on.
-    weights = pd.Series(_forest().fit(X, y.squeeze()).feature_importances_, points.columns)
-    by_column = weights.groupby(level=0).sum()
-    if by_column.max() > 0.5 and predictors[by_column.idxmax()].nunique() <= 24:
-        return None  # The sets would only be that column's values, such as months or hours.
-    weighted = points * weights
-    cloud = weighted.loc[probe.index].to_numpy()
-    coarse, fine = max(12, fewest), min(max(30, 2 * fewest), size // 5)
-    if coarse > size / 4 or len(np.unique(cloud, axis=0)) < max(20, coarse, fine):
-        return None
-    for sets, share in ((coarse, 0.9), (fine, if_clumped if _is_clumped(cloud) else 2 / 3)):
-        labels = KMeans(sets, random_state=0).fit(cloud).predict(weighted.to_numpy())
-        if found := if_costly(pd.Series(labels, rows.index), share):
-            return found
+    for_clumps = float(np.clip(met.mean() / 3 / gains.mean(), 1 / 10, 2 / 3))
+    trials: Iterable[Trial]
+    if clumps is None:
+        trials = _similar_sets(predictors, points, probe.index, y, fewest, for_clumps)
+    else:
+        trials = [(clumps, for_clumps)]
+    for labels, bearable in trials:
+        lost = _held_out_losses(X, y, labels[probe.index].to_numpy()).mean() - met.mean()
+        if lost > bearable * gains.mean():
+            reason = "models do much worse when these are held out whole"
+            return Repeats("sets of similar rows", labels, True, {}, reason)
     return None
+
+
+def _similar_sets(
+    predictors: pd.DataFrame,
+    points: pd.DataFrame,
+    probe: pd.Index,
+    y: Array,
+    fewest: int,
+    for_clumps: float,
+) -> Iterator[Trial]:
+    """Yield coarse sets and then fine ones, of rows that agree in what a forest leans on."""
+    forest = _forest().fit(points.loc[probe].to_numpy(), y.squeeze())
+    by_column = pd.Series(forest.feature_importances_, points.columns).groupby(level=0).sum()
+    if by_column.max() > 0.5 and predictors[by_column.idxmax()].nunique() <= 24:
+        return  # The sets would only be that column's values, such as months or hours.
+    weighted = points * forest.feature_importances_
+    cloud = weighted.loc[probe].to_numpy()
+    coarse, fine = max(12, fewest), min(max(30, 2 * fewest), len(probe) // 5)
+    if coarse > len(probe) / 4 or len(np.unique(cloud, axis=0)) < max(20, coarse, fine):
+        return
+
+    def sets(count: int) -> pd.Series:
+        clusters = KMeans(count, random_state=0).fit(cloud)
+        return pd.Series(clusters.predict(weighted.to_numpy()), points.index)
+
+    bearable = for_clumps if _is_clumped(cloud) else 2 / 3
+    if by_column.max() > 0.7:  # Along one column, a coarse set could be a whole bend of a curve.
+        yield sets(fine), min(bearable, 1 / 2)
+    else:
+        yield sets(coarse), 0.9
+        yield sets(fine), bearable
 
 
 def _clumps(predictors: pd.DataFrame, probe: pd.Index, fewest: int) -> pd.Series | None:
