@@ -87,6 +87,15 @@ def agrees(
     return bool((close | _is_rounding(given, wanted, sizes, tolerance, digits)).all())
 
 
+def matches(answer: Any, expected: Any, tolerance: float, digits: int = 0) -> bool:
+    """Whether an answer in any form agrees. With `digits`, it may be rounded to so many."""
+    try:
+        answer = conform(answer, expected)
+    except WrongForm:
+        return False
+    return agrees(answer, expected, tolerance, rounded=digits > 0, digits=digits)
+
+
 def _is_rounding(
     given: np.ndarray, wanted: np.ndarray, sizes: np.ndarray, tolerance: float, digits: int
 ) -> np.ndarray:

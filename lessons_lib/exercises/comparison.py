@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import compress
 from typing import Any
 
-from lessons_lib.exercises.compare import WrongForm, agrees, conform, describe
+from lessons_lib.exercises.compare import WrongForm, agrees, conform, describe, matches
 from lessons_lib.exercises.general import pieces, place, slip
 from lessons_lib.exercises.givens import TakesGivens
 from lessons_lib.exercises.mistakes import Mistake, general, is_general
@@ -70,10 +70,9 @@ class Comparison:
         return self._diagnosis(advice)
 
     def _diagnosis(self, advice: str) -> Verdict:
-        expected = [self._right_models[0](n) for n in range(len(self.trials))]
-        if found := slip(self.results, expected, self.parts, self._close) or self._shown(expected):
+        if found := slip(self.results, self._expected, self.parts, self._close) or self._shown():
             return self._refusal(found)
-        if found := place(self.results, expected, self.parts, self.tolerance, self._close):
+        if found := place(self.results, self._expected, self.parts, self.tolerance, self._close):
             return self._refusal(found)
         fits = self._fits(self._right_models[0], self.tolerance, 3)
         given, inputs = next(
@@ -112,6 +111,11 @@ class Comparison:
         return [self._model(right) for right in self.rights]
 
     @property
+    def _expected(self) -> list[Any]:
+        """The solution's result on each trial."""
+        return [self._right_models[0](n) for n in range(len(self.trials))]
+
+    @property
     def _wrong_models(self) -> list[tuple[Mistake, Model]]:
         """Each mistake's examples. One that is made from `right` is made from every right one."""
 
@@ -129,13 +133,7 @@ class Comparison:
 
     def _fits(self, model: Model, tolerance: float, digits: int = 0) -> Iterator[bool]:
         for trial, given in enumerate(self.results):
-            wanted = model(trial)
-            try:
-                answer = conform(given, wanted)
-            except WrongForm:
-                yield False
-            else:
-                yield agrees(answer, wanted, tolerance, rounded=digits > 0, digits=digits)
+            yield matches(given, model(trial), tolerance, digits)
 
     def _is_right(self, tolerance: float, digits: int = 0) -> bool:
         return any(all(self._fits(model, tolerance, digits)) for model in self._right_models)
@@ -150,17 +148,14 @@ class Comparison:
 
     def _is_harmless(self, model: Model) -> bool:
         """Whether a mistake happens to give the right answer on these data."""
-        with suppress(WrongForm):
-            pairs = [(model(n), self._right_models[0](n)) for n in range(len(self.trials))]
-            return all(agrees(conform(wrong, right), right, EXACT) for wrong, right in pairs)
-        return False
+        return all(matches(model(n), right, EXACT) for n, right in enumerate(self._expected))
 
     def _may_hide_a_mistake(self, digits: int) -> bool:
         return any(not mistake.slight for mistake in self._made(EXACT, digits))
 
-    def _shown(self, expected: list[Any]) -> Mistake | None:
+    def _shown(self) -> Mistake | None:
         """The first mistake whose `when` holds on every trial."""
-        cases = list(zip(self.results, expected, self.trials, strict=True))
+        cases = list(zip(self.results, self._expected, self.trials, strict=True))
         for mistake in self.mistakes:
             with suppress(Exception):
                 if mistake.when and all(

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lessons_lib.exercises.compare import WrongForm, agrees, conform
+from lessons_lib.exercises.compare import agrees, conform, matches
 from lessons_lib.exercises.mistakes import Mistake, general
 
 # What a slip does to the right value. Each reply states only what the numbers show.
@@ -127,10 +128,7 @@ def _wrong_pieces(
 
 
 def _is_reordered(results: Sequence[Any], expected: Sequence[Any], tolerance: float) -> bool:
-    def fits(result: Any, right: Any) -> bool:
-        with suppress(WrongForm):
-            return agrees(conform(result, right), right, tolerance, rounded=True)
-        return False
+    fits = partial(matches, tolerance=tolerance, digits=3)
 
     def reordered(result: Any, right: Any) -> bool:
         if isinstance(right, tuple):
@@ -146,9 +144,7 @@ def _is_reordered(results: Sequence[Any], expected: Sequence[Any], tolerance: fl
 
 
 def _all_alike(results: Sequence[Any]) -> bool:
-    with suppress(WrongForm):
-        return all(agrees(conform(r, results[0]), results[0], 0) for r in results[1:])
-    return False
+    return all(matches(result, results[0], 0) for result in results[1:])
 
 
 def _and(names: Sequence[str]) -> str:

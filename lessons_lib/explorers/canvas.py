@@ -21,7 +21,6 @@ from lessons_lib.figures.style import HOUSE_STYLE, INK
 WIDTH, HEIGHT = 880, 480
 _DPI = 110
 _CAPTION_HEIGHT = 40
-_STYLE = dict(mpl.RcParams(HOUSE_STYLE))  # Checked once, and not for every frame
 
 
 class Canvas:
@@ -88,14 +87,9 @@ class Canvas:
 @contextmanager
 def _house_style() -> Iterator[None]:
     """As `rc_context`, which copies every setting and so takes a quarter of a frame's time."""
-    before = {name: mpl.rcParams[name] for name in _STYLE}
+    before = {name: mpl.rcParams[name] for name in HOUSE_STYLE}
     try:
-        _set_unchecked(_STYLE)
+        mpl.rcParams.update(HOUSE_STYLE)
         yield
     finally:
-        _set_unchecked(before)
-
-
-def _set_unchecked(settings: dict[Any, Any]) -> None:
-    for name, value in settings.items():
-        mpl.rcParams._set(name, value)  # Matplotlib keeps this one stable, despite its name.
+        mpl.rcParams.update(before)

@@ -9,7 +9,6 @@ from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import NoReturn
 
 from lessons_lib.course import Course
 from lessons_lib.errors import LessonsError
@@ -25,12 +24,16 @@ def practice(course: Course, lesson: Path) -> Lesson:
 
 def find_item(course: Course, name: str) -> Item:
     """The exercise, question or written answer of this name."""
-    return lesson_with(course, name).items.get(name) or _wrong_kind(name, "explore")
+    if item := lesson_with(course, name).items.get(name):
+        return item
+    raise LessonsError(f"Use `explore` for {name!r}.")
 
 
 def find_scene(course: Course, name: str) -> Scene:
     """The explorer of this name."""
-    return lesson_with(course, name).scenes.get(name) or _wrong_kind(name, "exercise` or `question")
+    if scene := lesson_with(course, name).scenes.get(name):
+        return scene
+    raise LessonsError(f"Use `exercise` or `question` for {name!r}.")
 
 
 def lesson_with(course: Course, name: str) -> Lesson:
@@ -45,10 +48,6 @@ def lesson_with(course: Course, name: str) -> Lesson:
     raise LessonsError(
         f'There is no exercise, question or explorer {name!r} in "{course.title}". {advice}'
     )
-
-
-def _wrong_kind(name: str, call: str) -> NoReturn:
-    raise LessonsError(f"Use `{call}` for {name!r}.")
 
 
 def _likeliest_first(course: Course, name: str) -> Iterator[Lesson]:
