@@ -19,7 +19,7 @@ from lessons_lib.figures.style import HOUSE_STYLE
 from tests.course import scenes
 from tests.lab import jupyter_lab, open_notebook, run_all
 
-PRESSES = 12
+ROUNDS, PRESSES = 3, 8  # The cells take turns, so that a busy moment slows each of them alike.
 # Settles, with the milliseconds from the next key press to the cell's next loaded picture.
 WATCH = """cell => { window.delay = new Promise(resolve => {
     let pressed;
@@ -53,7 +53,7 @@ def plain_scatter():
 
 
 def milliseconds(page, cell):
-    """The median delay as the cell's first slider steps back and forth from its start."""
+    """The delays as the cell's first slider steps back and forth from its start."""
     handle = cell.locator(".noUi-handle").first
     cell.locator("img:visible").first.scroll_into_view_if_needed()
     handle.focus()
@@ -65,7 +65,7 @@ def milliseconds(page, cell):
         page.keyboard.press(key)
         delays.append(page.evaluate("window.delay"))
         page.wait_for_timeout(80)
-    return median(delays)
+    return delays
 
 
 def main():
@@ -87,7 +87,9 @@ def main():
             browser = playwright.chromium.launch(executable_path=find_chromium())
             page = open_notebook(browser, address("race.ipynb"))
             run_all(page)
-            plain, *delays = (milliseconds(page, c) for c in page.locator(".jp-CodeCell").all())
+            cells = page.locator(".jp-CodeCell").all()
+            rounds = [[milliseconds(page, cell) for cell in cells] for _ in range(ROUNDS)]
+    plain, *delays = np.median(rounds, axis=(0, 2))
     print(f"\nKey press to new picture (a plain scatter plot under interact: {plain:.0f} ms)")
     ratios = []
     for name, ours, stock in zip(names, delays[::2], delays[1::2], strict=True):
