@@ -62,7 +62,7 @@ lesson.question(
         "An extension adds floor area, which this slope holds fixed. Nor is a slope an effect.",
     ),
     Choice(
-        "Among houses of one size, those with more bedrooms tend to sell for less.",
+        "At a given area, houses with more bedrooms tend to sell for less.",
         "With the area fixed, more bedrooms means smaller rooms. The slope makes that comparison.",
         right=True,
     ),
