@@ -1,6 +1,5 @@
 """A formula as SVG that needs no font or script, with MathML beside it for screen readers."""
 
-from collections.abc import Iterator
 from copy import deepcopy
 from html import escape
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from lessons_lib.render.tex import to_mathml
 _FONT_SIZE, _UNITS_PER_EM = 110, 100
 # In ems: a line at full size, and the most that a slide holds in its smallest type.
 _LINE, _WIDEST, _TALLEST = 32, 54, 16
-_MOST_ROWS = 6
 _BREAKS_BEFORE = set("=+−≤≥<>≈⇒")
 # The accents that the font can place: over one letter, and over several.
 _ACCENTS = {"^": "ˆ\u0302", "~": "\u0303\u0303"}
@@ -31,26 +29,13 @@ def formula_html(tex: str, *, display: bool) -> str:
         return ""
     math = to_mathml(tex, display=display)
     try:
-        pictures = "<br>".join(_pictures(part) for part in _in_short_parts(math))
+        pictures = _pictures(deepcopy(math))
     except Exception:  # The browser then draws the MathML, in a font of its own.
         pictures = ""
     return (
         f'<span class="formula{" display" * display}" data-tex="{escape(tex.strip())}">'
         f"{pictures}{tostring(math, encoding='unicode')}</span>"
     )
-
-
-def _in_short_parts(math: Element) -> Iterator[Element]:
-    """Copies of the formula: one, or for a long derivation one for every few rows."""
-    table = math.find(".//mtable")
-    if table is None or _signs(table) != _signs(math):
-        yield deepcopy(math)
-        return
-    for start in range(0, len(table), _MOST_ROWS):
-        part = deepcopy(math)
-        rows = next(part.iter("mtable"))
-        rows[:] = rows[start : start + _MOST_ROWS]
-        yield part
 
 
 def _pictures(math: Element) -> str:

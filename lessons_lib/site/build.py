@@ -22,7 +22,7 @@ from lessons_lib.options import runnable
 from lessons_lib.render.cache import LIBRARY, digest, stamp
 from lessons_lib.render.practice import practice_key
 from lessons_lib.site.handing_out import hand_out, ways_to_run
-from lessons_lib.site.lesson import images_named, read_lesson
+from lessons_lib.site.lesson import LessonPage, images_named
 from lessons_lib.site.names import page_of
 from lessons_lib.site.pages import add_pages
 from lessons_lib.site.pictures import Pictures
@@ -90,7 +90,8 @@ def _lesson(
             print(f"Setting {path.name}", file=sys.stderr)
         stale: list[str] = []
         notebook = with_outputs({path: course}, stale.append)[path]
-        reading, body = read_lesson(course, path, notebook, pieces, places, _where_to_run(links))
+        page = LessonPage(course, path, notebook, pieces, places, _where_to_run(links))
+        reading, body = page.reading()
         reading["problems"] += [
             f"{why} {runnable('Run `lessons refresh` on it.')}" for why in stale
         ]

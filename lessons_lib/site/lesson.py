@@ -50,17 +50,6 @@ class _Block:
     label: str = ""  # Of a heading such as "Exercise: ..."
 
 
-def read_lesson(
-    course: Course, path: Path, notebook: Notebook, pieces: Pieces, places: dict[str, str],
-    where_to_run: str,
-) -> tuple[Reading, str]:  # fmt: skip
-    """All that other pages say about the lesson, and the HTML of its text.
-
-    places: for each file of the course that a link may name, its file in the site.
-    """
-    return _Page(course, path, notebook, pieces, places, where_to_run).reading()
-
-
 def images_named(notebook: Notebook) -> list[str]:
     """The paths that a notebook's text may show as images."""
     shown = [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
@@ -68,7 +57,9 @@ def images_named(notebook: Notebook) -> list[str]:
     return sorted({*map(unquote, named)})
 
 
-class _Page:
+class LessonPage:
+    """places: for each file of the course that a link may name, its file in the site."""
+
     def __init__(
         self, course: Course, path: Path, notebook: Notebook, pieces: Pieces,
         places: dict[str, str], where_to_run: str,
@@ -92,6 +83,7 @@ class _Page:
         )
 
     def reading(self) -> tuple[Reading, str]:
+        """All that other pages say about the lesson, and the HTML of its text."""
         for cell, here, called in shown_cells(self._course, self._notebook, self._context):
             if called:
                 with here.named_in_errors():

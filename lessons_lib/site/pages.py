@@ -1,6 +1,6 @@
 """The pages around the lessons' text, from the theme's templates."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -47,34 +47,24 @@ def add_pages(course: Course, lessons: dict[Path, Lesson], wheel: str, pieces: P
 
     same_site = digest(site)
 
-    def page(file: str, template: str, **values: object) -> None:
-        def add() -> None:
-            html = _rendered(template, site=site, file=file, **values)
-            pieces.add(file, html.encode(errors="replace"))
-
-        pieces.piece(f"page {file}", [same_site, values], add)
-
-    def lesson_page(lesson: Lesson, **values: object) -> None:
-        """Most edits leave all around the text as it was, and so need no template."""
-        file = lesson.reading["file"]
-        values |= {"lesson": {**lesson.reading, "digest": ""}, "links": lesson.links}
+    def page(file: str, template: str, lesson: Lesson | None = None, **values: object) -> None:
+        """Most edits leave all around a lesson's text as it was, and so need no template."""
+        if lesson:
+            values |= {"lesson": {**lesson.reading, "digest": ""}, "links": lesson.links}
         inputs = digest([same_site, values])
 
         def add() -> None:
-            around = pieces.piece(
-                f"around {file}",
-                inputs,
-                lambda: _rendered("lesson.html", site=site, file=file, **values),
-            )
-            html = around.replace(_TEXT, lesson.body())
+            render = partial(_rendered, template, site=site, file=file, **values)
+            around = pieces.piece(f"around {file}", inputs, render)
+            html = around.replace(_TEXT, lesson.body()) if lesson else around
             pieces.add(unquote(file), html.encode(errors="replace"))
 
-        pieces.piece(f"page {file}", [inputs, lesson.reading["digest"]], add)
+        pieces.piece(f"page {file}", [inputs, lesson and lesson.reading["digest"]], add)
 
     names = [None, *(card for part in site["parts"] for card in part["lessons"]), None]
     for (path, lesson), before, after in zip(lessons.items(), names, names[2:], strict=False):
         part = next(part.title for part in course.parts if path in part.lessons)
-        lesson_page(lesson, part=part, before=before, after=after)
+        page(lesson.reading["file"], "lesson.html", lesson, part=part, before=before, after=after)
     counts = {
         "lesson": len(readings),
         "explorer": sum(reading["explorers"] for reading in readings),

@@ -1,11 +1,13 @@
 """An instructor's deck in a real browser, with every request refused."""
 
+import shutil
 from io import BytesIO
 
 import pytest
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
+from tests.course import SMALL_COURSE, replace_in
 from tests.decks.look import SMALLEST_TEXT, SQUARE, faults, opened, visit
 from tests.decks.making import (
     code,
@@ -161,6 +163,17 @@ def test_a_heading_too_long_for_a_title_is_given_whole_below(browser, tmp_path):
     assert [s["number"] for s in slides if s["clipped"] or s["notices"] or s["empty"]] == []
     shown = "".join(slide["text"] for slide in slides)
     assert [word for word in words if word not in shown] == []
+
+
+def test_an_explorer_with_six_sliders_fits_its_slide(browser, tmp_path):
+    small = shutil.copytree(SMALL_COURSE, tmp_path / "course")
+    module = small / "practice/cooling_tea.py"
+    others = "".join(f', "k{n}": slider("Setting {n}", [0, 1], start=0)' for n in range(5))
+    replace_in(module, "range(4, 25), start=6)", f"[4, 6], start=6){others}")
+    replace_in(module, "def draw(minutes: int)", "def draw(minutes: int, **_: int)")
+    with opened(browser, *export([], tmp_path / "out", course=small)) as (page, _):
+        (slide,) = (slide for slide in visit(page) if "Setting 4" in slide["text"])
+    assert not slide["clipped"] and slide["notices"] == []
 
 
 def test_a_row_taller_than_a_slide_continues_as_text(browser, tmp_path):

@@ -1,7 +1,6 @@
 """Images, formulas and explorers as pictures that PowerPoint can hold."""
 
 import json
-import re
 from base64 import b64decode
 from collections.abc import Iterator
 from io import BytesIO
@@ -90,7 +89,7 @@ def telling_frames(explorer: Tag) -> Iterator[tuple[str, Picture]]:
 
 
 def _box(svg: Tag) -> list[float]:
-    return [float(number) for number in re.split(r"\s+", str(svg["viewbox"]))]
+    return [float(number) for number in str(svg["viewbox"]).split()]
 
 
 def _png(image: Image.Image) -> bytes:
