@@ -194,13 +194,13 @@ def test_the_sentence_admits_it_when_the_baseline_wins():
 def test_changing_the_test_rows_changes_no_fitted_model():
     table = houses().assign(spare=1.0)
     table.loc[::9, "area"] = None
-    before = run(table, "price")
+    before = run(table, "price", GROUP=False)  # The search for subjects sees every row.
     changed, held_out = table.copy(), before.test.index
     changed.loc[held_out, "price"] *= -1
     changed.loc[held_out, "area"] += 1000
     changed.loc[held_out, "town"] = "Kochi"
     changed.loc[held_out, "spare"] = np.arange(len(held_out))
-    after = run(changed, "price")
+    after = run(changed, "price", GROUP=False)
 
     assert after.test.index.equals(held_out) and after.test_error > 10 * before.test_error
     assert after.roles.equals(before.roles) and after.chosen == before.chosen
