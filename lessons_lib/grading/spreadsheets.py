@@ -6,9 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from lessons_lib.archives import Zip
 from lessons_lib.errors import LessonsError
 
 Rows = list[list[str]]
@@ -44,18 +41,11 @@ def read_sheets(path: Path) -> dict[str, Rows]:
     try:
         if not content.startswith(b"PK\x03\x04"):
             return {"": _text_rows(content)}
-        with Zip(content, "It") as archive:
-            if sum(archive.sizes.values()) > MOST_BYTES:
-                raise LessonsError(f"It unpacks to over {MOST_BYTES // 10**6} MB.")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        }
-        return {
-            name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-            for name, sheet in sheets.items()
-        }
-    except (LessonsError, CalamineError, csv.Error) as error:
+        from lessons_lib.data.reading.workbook import every_sheet
+
+        sheets = every_sheet(path, MOST_BYTES)
+        return {name: [list(map(_text, row)) for row in rows] for name, rows in sheets.items()}
+    except (LessonsError, csv.Error) as error:
         raise LessonsError(f"Cannot read {path}. {error}") from None
 
 
@@ -65,7 +55,7 @@ def _text_rows(content: bytes) -> Rows:
     from lessons_lib.data.reading.lines import tidy
 
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text, separator = tidy(decoded.unicode_markup or "", None)
+    text, separator = tidy(decoded.unicode_markup or "")
     csv.field_size_limit(MOST_BYTES)  # Moodle's worksheet holds any text that was handed in.
     return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
 

@@ -3,6 +3,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from lessons_lib.errors import LessonsError
+from lessons_lib.grading.spreadsheets import read_sheets
 from tests.course import files_under, replace_in
 from tests.grading.classroom import canvas_roster, rows_of, table, worked
 
@@ -49,6 +51,14 @@ def test_entries_count_and_outlive_every_later_run(marking, files):
     assert "- Clear, but &lt;why&gt; logs?" in Path("marked/feedback/ann.html").read_text("utf-8")
     assert "Follow-through for" not in Path("marked/class.html").read_text("utf-8")
     assert [path.read_bytes() for path in Path("marked").glob("*.backup-*")] == [entered]
+
+
+def test_a_far_off_cell_in_the_sheet_is_refused_before_memory_is_set_aside(marking, files):
+    book = openpyxl.load_workbook(SHEET)
+    book["Students"]["XFD1048576"] = " "
+    book.save(SHEET)
+    with pytest.raises(LessonsError, match="'Students' reaches column XFD"):
+        read_sheets(SHEET)
 
 
 def test_an_entry_on_work_that_has_changed_is_flagged_until_it_is_looked_at(marking, files):

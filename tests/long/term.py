@@ -293,10 +293,11 @@ def mark(teacher, files):
         assert marks_in(out) == marks
         header, *rows = rows_of(out / f"{platform}-marks.csv")
         print(*map(",".join, [header, *rows]), sep="\n")
+        rows = rows[platform == "canvas" :]  # Below Points Possible
         out_of_ten = 10 if platform == "moodle" else 1
-        grades = [row[column] and float(row[column]) / out_of_ten for row in rows[-4:]]
+        grades = [row[column] and float(row[column]) / out_of_ten for row in rows]
         # The written answer waits for a marker. The second earns only its follow-through.
-        assert grades == [8, 2, 8, ""], grades
+        assert grades == [8, 2, 8] + [""] * (platform == "moodle"), grades
         with ZipFile(out / f"{platform}-feedback.zip") as feedback:
             assert len(feedback.namelist()) == 3
 

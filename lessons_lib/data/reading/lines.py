@@ -68,7 +68,7 @@ def tidy_cells(cells: list[str]) -> list[str]:
     return [cell.strip() if cell.isascii() else normalize("NFC", cell.strip()) for cell in cells]
 
 
-def tidy(text: str, sep: str | None) -> tuple[str, str]:
+def tidy(text: str, sep: str = "") -> tuple[str, str]:
     """Return the text with one kind of line end and space, and its separator."""
     if "\r" in text:  # Alone it ends a line, but before \n it adds nothing, even if doubled.
         text = re.sub(r"\r(?!\r?\n)", "\n", text)

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ _ABOUT = re.compile(r"(?i)about|note|read ?me|info|meta|code ?book|dictionary|le
 
 def read_workbook(file: Path, sheet: str | None, options: Options, limit: int) -> Reading:
     """Return the table on the named sheet or the only likely one, and what was left out."""
-    try:
+    with _refusing_damage():
         parts, stale = _unpack(file, limit)
         with file.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
@@ -39,8 +40,6 @@ def read_workbook(file: Path, sheet: str | None, options: Options, limit: int) -
         for name in [sheet] if sheet else names:
             _check_extent(name, parts[name])
             sheets[name] = workbook.get_sheet_by_name(name, load_merged_cells=True)
-    except (BadZipFile, CalamineError, KeyError, ParseError, ZlibError):
-        raise LessonsError("It is damaged. Download it again, or save it again as .xlsx.") from None
     ranks = {name: _rank(name, sheets[name].to_python(nrows=200)) for name in sheets}
     chosen = [name for name in ranks if ranks[name] == max(ranks.values()) > 0]
     if not chosen:
@@ -72,6 +71,25 @@ def read_workbook(file: Path, sheet: str | None, options: Options, limit: int) -
         name for name in workbook.sheet_names if name != chosen[0] and ranks.get(name, not sheet)
     ]
     return table, left_out + [f"the sheet {name!r}" for name in others]
+
+
+def every_sheet(file: Path, limit: int) -> dict[str, list[Any]]:
+    """Return the rows of each sheet as they are stored, under the same limits of size."""
+    with _refusing_damage(), file.open("rb") as stream:
+        for name, part in _unpack(file, limit)[0].items():
+            _check_extent(name, part)
+        workbook = CalamineWorkbook.from_filelike(stream)
+        names = workbook.sheet_names
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, CalamineError, KeyError, ParseError, ZlibError):
+        raise LessonsError("It is damaged. Download it again, or save it again as .xlsx.") from None
 
 
 def _unpack(file: Path, limit: int) -> tuple[dict[str, bytes], bool]:
