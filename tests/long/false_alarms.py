@@ -1,6 +1,6 @@
-"""Check the stored outputs ten times in a row, under settings that must not matter.
+"""Check the stored outputs under five sets of settings that must not matter.
 
-python -m tests.long.false_alarms
+python -m tests.long.false_alarms [ROUNDS]
 """
 
 import os
@@ -21,7 +21,7 @@ STORED = [
 
 if __name__ == "__main__":
     failures = 0
-    for setting in SETTINGS * 2:
+    for setting in SETTINGS * (int(sys.argv[1]) if sys.argv[1:] else 2):
         command = [sys.executable, "-m", "pytest", "-q", "--no-skips", *STORED]
         run = subprocess.run(command, env=os.environ | setting, capture_output=True, text=True)
         print(setting, run.stdout if run.returncode else run.stdout.splitlines()[-1], flush=True)

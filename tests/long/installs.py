@@ -3,7 +3,7 @@
     python -m tests.long.installs [ROUTE...]
 
 Needs git, uv, micromamba and the real data. Each route runs `lessons start --no-lab`,
-`lessons check` and `lessons slides`. `tests.long.colab` is the route for Colab's versions.
+`lessons check` and `lessons slides`. `tests.long.colab_route` is the route for Colab's versions.
 """
 
 import os
