@@ -114,7 +114,7 @@ def _clumps(predictors: pd.DataFrame, probe: pd.Index, fewest: int) -> pd.Series
             for name, cells in predictors.loc[probe].items()
             if not is_text(cells) and cells.nunique() > 20 and not counts_rows(predictors[name])
         ]
-    ]
+    ].astype(float)
     fine = fine.clip(fine.quantile(0.01), fine.quantile(0.99), axis="columns")
     points = ((fine - fine.mean()) / fine.std()).fillna(0)
     X = points.loc[probe].to_numpy()
