@@ -454,7 +454,7 @@ def _spreads(X: pd.DataFrame, ddof: int = 0) -> Floats:
         Mistake(
             "mean-subtracted",
             "That subtracts each column's mean. A shift changes only the intercept.",
-            lambda right, X: tuple(right - X[["x1", "x2"]].mean() / _spreads(X)),
+            lambda right, X: tuple(np.array(right) - X[["x1", "x2"]].mean() / _spreads(X)),
         ),
         Mistake(
             "divided-by-mean",
