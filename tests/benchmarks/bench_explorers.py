@@ -1,25 +1,34 @@
-"""Key press to new picture in real JupyterLab: each explorer, and its drawing under `interact`."""
+"""Key press to new picture in real JupyterLab: each explorer, and its drawing under `interact`.
 
+    python -m tests.benchmarks.bench_explorers [NOTEBOOK_NUMBER...]
+
+Each is timed where a student meets it: in its own lesson, after Run All.
+"""
+
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 from ipywidgets import interact
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import sync_playwright
 
 from lessons_lib.decks.pdf import find_chromium
 from lessons_lib.explorers.canvas import HEIGHT, WIDTH
 from lessons_lib.explorers.live import control_widget
 from lessons_lib.figures.style import HOUSE_STYLE
-from tests.course import scenes
+from lessons_lib.notebook_file import activity, code_cells, notebook_bytes, read_notebook
+from tests.course import NOTEBOOKS, scenes
 from tests.lab import jupyter_lab, open_notebook, run_all
 
 ROUNDS, PRESSES = 3, 8  # The cells take turns, so that a busy moment slows each of them alike.
+RIVAL = """import sys; sys.path.append({root!r})
+from tests.benchmarks.bench_explorers import under_interact
+under_interact({name!r})"""
 # Settles, with the milliseconds from the next key press to the cell's next loaded picture.
 WATCH = """cell => { window.delay = new Promise(resolve => {
     let pressed;
@@ -43,15 +52,6 @@ def under_interact(name):
     interact(redraw, **{key: control_widget(control) for key, control in shown.controls.items()})
 
 
-def plain_scatter():
-    x, y = np.random.default_rng(0).normal(size=(2, 500))
-
-    @interact(size=(5, 40))
-    def redraw(size):
-        plt.scatter(x, y, s=size)
-        plt.show()
-
-
 def milliseconds(page, cell):
     """The delays as the cell's first slider steps back and forth from its start."""
     handle = cell.locator(".noUi-handle").first
@@ -68,35 +68,42 @@ def milliseconds(page, cell):
     return delays
 
 
-def main():
-    names = list(scenes())
-    sources = [
-        f"import sys; sys.path.append({str(Path.cwd())!r})\n"
-        "from lessons_lib import explore\n"
-        "from tests.benchmarks.bench_explorers import plain_scatter, under_interact\n"
-        "plain_scatter()",
-        *(f"{call}({name!r})" for name in names for call in ("explore", "under_interact")),
-    ]
+def with_rivals(lesson):
+    """The lesson with each explorer's rival below it, and where each pair starts, by name."""
+    notebook, cells, places = read_notebook(lesson), [], {}
+    for cell in notebook["cells"]:
+        cells.append(cell)
+        if cell["cell_type"] == "code" and (found := activity(cell)) and found.name in scenes():
+            places[found.name] = sum(each["cell_type"] == "code" for each in cells) - 1
+            cells.append(new_code_cell(RIVAL.format(root=str(Path.cwd()), name=found.name)))
+    for cell in code_cells({"cells": cells}):
+        cell.update(outputs=[], execution_count=None)
+    return notebook_bytes(notebook | {"cells": cells}), places
+
+
+def main(*numbers):
+    ratios = []
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch, "work")
-        folder.mkdir()
-        notebook = new_notebook(cells=list(map(new_code_cell, sources)))
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, folder / "race.ipynb")
         with jupyter_lab(folder, Path(scratch)) as address:
             browser = playwright.chromium.launch(executable_path=find_chromium())
-            page = open_notebook(browser, address("race.ipynb"))
-            run_all(page)
-            cells = page.locator(".jp-CodeCell").all()
-            rounds = [[milliseconds(page, cell) for cell in cells] for _ in range(ROUNDS)]
-    plain, *delays = np.median(rounds, axis=(0, 2))
-    print(f"\nKey press to new picture (a plain scatter plot under interact: {plain:.0f} ms)")
-    ratios = []
-    for name, ours, stock in zip(names, delays[::2], delays[1::2], strict=True):
-        ratios.append(stock / ours)
-        print(f"  {name:<24}{ours:>6.0f} ms, interact{stock:>6.0f} ms{ratios[-1]:>7.1f} ×")
+            print("\nKey press to new picture")
+            for lesson in (path for path in NOTEBOOKS if path.name.startswith(numbers or "")):
+                content, places = with_rivals(lesson)
+                (folder / lesson.name).write_bytes(content)
+                page = open_notebook(browser, address(lesson.name))
+                run_all(page)
+                cells = page.locator(".jp-CodeCell").all()
+                for name, at in places.items():
+                    pair = cells[at : at + 2]
+                    rounds = [[milliseconds(page, cell) for cell in pair] for _ in range(ROUNDS)]
+                    ours, stock = np.median(rounds, axis=(0, 2))
+                    ratios.append(stock / ours)
+                    times = f"{ours:>6.0f} ms, interact{stock:>6.0f} ms"
+                    print(f"  {lesson.name[:2]} {name:<24}{times}{ratios[-1]:>7.1f} ×", flush=True)
+                page.close()
     print(f"  median explorer: {median(ratios):.1f} ×")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
