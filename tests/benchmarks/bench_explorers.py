@@ -23,7 +23,7 @@ from lessons_lib.explorers.live import control_widget
 from lessons_lib.figures.style import HOUSE_STYLE
 from lessons_lib.notebook_file import activity, code_cells, notebook_bytes, read_notebook
 from tests.course import NOTEBOOKS, scenes
-from tests.lab import jupyter_lab, open_notebook, run_all
+from tests.lab import SETTINGS, jupyter_lab, open_notebook, run_all
 
 ROUNDS, PRESSES = 3, 8  # The cells take turns, so that a busy moment slows each of them alike.
 RIVAL = """import sys; sys.path.append({root!r})
@@ -83,6 +83,7 @@ def with_rivals(lesson):
 
 def main(*numbers):
     ratios = []
+    del SETTINGS["notebook-extension/tracker"]  # The tests' setting, which a student lacks
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch, "work")
         with jupyter_lab(folder, Path(scratch)) as address:
